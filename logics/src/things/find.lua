@@ -1,0 +1,13 @@
+return logic {
+  doc = "The one thing that a cell holds for a lord who seeks. Its other Logics say what finding it does.",
+  data = {
+    text = field.text { known = "seen", doc = 'Ends the sentence "He has found …".' },
+    vanishes = field.bool { doc = "It is used up once found." },
+    figures = field.int { min = 0, max = 8, doc = "How many are drawn on the cell ahead; 0 keeps it unseen." },
+    look = field.semantic "look",
+  },
+  messages = {
+    -- A refusal means that he finds nothing, and is told why. `more` is told after the finding.
+    found = { who = field.object {}, more = field.text {} },
+  },
+}

@@ -1,0 +1,165 @@
+//! Delivers messages at once, with a savepoint for the message and one for each handler.
+
+use std::{fmt, rc::Rc};
+
+use super::guard::Exit;
+use crate::{
+    Author, Error, Game, LogicId, Message, ObjectId, Result, Value,
+    declare::{Body, Builtin, Handler, MessageId},
+    fail,
+    game::fuel,
+    lua,
+};
+
+/// A handler that failed, and so counted as not having run.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// Names the file, line, mod, Logic and object.
+    pub error: Error,
+    pub times: usize,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)?;
+        if self.times > 1 { write!(f, " (and {} more like it)", self.times - 1) } else { Ok(()) }
+    }
+}
+
+impl Game {
+    /// Makes a declared message from a record of its fields, or nil.
+    pub fn message(&self, name: &str, fields: &Value) -> Result<Message> {
+        Message::new(self, self.registry().message_named(name)?, fields)
+    }
+
+    /// Sends a message to one object, and returns it as its handlers left it.
+    pub fn send(&mut self, object: ObjectId, name: &str, fields: &Value) -> Result<Message> {
+        self.identity(object)?;
+        let message = self.message(name, fields)?;
+        self.deliver(&[object], &message)?;
+        Ok(message)
+    }
+
+    /// Sends a message to every object that opted in, oldest first.
+    pub fn broadcast(&mut self, name: &str, fields: &Value) -> Result<Message> {
+        let message = self.message(name, fields)?;
+        self.deliver_to_all(&message)?;
+        Ok(message)
+    }
+
+    pub(crate) fn announce(&mut self, message: Builtin) -> Result<Message> {
+        let message = Message::builtin(self, message, []);
+        self.deliver_to_all(&message)?;
+        Ok(message)
+    }
+
+    pub(super) fn deliver_to_all(&mut self, message: &Message) -> Result<()> {
+        let audience = self.holders_of_any(message.spec().listeners.iter().copied());
+        fuel::spend(audience.len() as i64);
+        self.deliver(&audience, message)
+    }
+
+    /// Fails only to unwind a runaway: a handler's own error is reported, and delivery goes on.
+    #[inline]
+    pub(crate) fn deliver(&mut self, audience: &[ObjectId], message: &Message) -> Result<()> {
+        let deliver = |game: &mut Self| {
+            for &object in audience {
+                game.deliver_to(object, message)?;
+            }
+            Ok(())
+        };
+        self.keep_if(deliver, |()| !message.is_refused())
+    }
+
+    #[inline]
+    fn deliver_to(&mut self, object: ObjectId, message: &Message) -> Result<()> {
+        let id = message.spec().id.expect("an order is not delivered as a message");
+        let Some(identity) = self.find_identity(object).filter(|identity| !identity.is_template) else { return Ok(()) };
+        let mut listening =
+            identity.logics.iter().copied().filter(|&logic| self.registry().logic(logic).handler(id).is_some());
+        let Some(first) = listening.next() else { return Ok(()) };
+        // Listed beforehand, so that a Logic added on the way does not hear this message.
+        let rest: Vec<_> = listening.collect();
+        if !identity.ignoring.contains(&(first, id)) {
+            self.hear(object, first, id, message)?;
+        }
+        rest.into_iter().try_for_each(|logic| self.deliver_to_logic(object, logic, message))
+    }
+
+    /// Delivers to one Logic, if the object still holds it and it is listening.
+    pub(crate) fn deliver_to_logic(&mut self, object: ObjectId, logic: LogicId, message: &Message) -> Result<()> {
+        let id = message.spec().id.expect("an order is not delivered as a message");
+        let listens = self.find_identity(object).is_some_and(|identity| {
+            !identity.is_template && identity.logics.contains(&logic) && !identity.ignoring.contains(&(logic, id))
+        });
+        if listens { self.hear(object, logic, id, message) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn hear(&mut self, object: ObjectId, logic: LogicId, id: MessageId, message: &Message) -> Result<()> {
+        match self.registry().logic(logic).handler(id).cloned() {
+            Some(handler) if !message.is_refused() => self.run_handler(&handler, object, logic, message).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns whether the handler ran to its end. If not, nothing that it did remains.
+    #[inline]
+    pub(crate) fn run_handler(
+        &mut self,
+        handler: &Rc<Handler>,
+        object: ObjectId,
+        logic: LogicId,
+        message: &Message,
+    ) -> Result<bool> {
+        self.guard.enter(handler, object, logic, message)?;
+        let (savepoint, fields) = (self.savepoint(), message.snapshot());
+        let outer_author = self.author.replace(Author { object, logic });
+        let result = self.run_body(handler.body, object, logic, message);
+        self.author = outer_author;
+        let exit = self.guard.exit(result);
+        if let Exit::Done = exit {
+            self.commit(savepoint);
+            return Ok(true);
+        }
+        self.roll_back(savepoint);
+        message.restore(fields);
+        match exit {
+            Exit::Failed(error) => self.report_failure(error, handler, object, logic, message),
+            Exit::Unwinding(error) => return Err(error),
+            Exit::Done => {}
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn run_body(&mut self, body: Body, object: ObjectId, logic: LogicId, message: &Message) -> Result<()> {
+        match body {
+            Body::Rust(handler) => handler(self, object, message),
+            Body::Lua(handler) => lua::run_handler(self, handler, object, logic),
+        }
+    }
+
+    #[cold]
+    fn report_failure(&mut self, error: Error, handler: &Handler, object: ObjectId, logic: LogicId, message: &Message) {
+        let cause = format!(
+            "{} [mod `{}`, Logic `{}`, object {}, on `{}`]",
+            error.cause(),
+            handler.mod_name,
+            self.registry().logic(logic).name,
+            self.describe(object),
+            message.spec().name,
+        );
+        self.report(Error::new(cause).at(error.origin().unwrap_or(&handler.origin).clone()));
+    }
+
+    /// From a handler: runs the one that the replaced Logic had for the same message, if it had one.
+    pub fn run_previous(&mut self) -> Result<()> {
+        let Some(frame) = self.guard.running() else { fail!("`previous` can be called only from a handler") };
+        let (object, logic, message) = (frame.object, frame.logic, frame.message.clone());
+        match frame.handler.previous.clone() {
+            Some(previous) => self.run_handler(&previous, object, logic, &message).map(drop),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! A running game: a world, and the handlers that act on it.
+
+mod deliver;
+mod guard;
+mod lifecycle;
+mod orders;
+mod route;
+mod step;
+mod time;
+
+use std::ops::{Deref, DerefMut};
+
+pub use deliver::Fault;
+pub(crate) use guard::{Guard, fuel};
+pub use orders::{Offer, Picker};
+pub use route::Route;
+
+use crate::{Error, ModSet, Name, Result, World, lua::Host, query::QueryCache};
+
+/// Done, or refused for a reason that a player can read. A refusal is part of the game, not an error.
+pub type Verdict = std::result::Result<(), Name>;
+
+/// Reads and plain writes are the [`World`]'s, to which a game dereferences; whatever may run a
+/// handler is here.
+pub struct Game {
+    world: World,
+    pub(crate) lua: Host,
+    pub(crate) guard: Guard,
+    pub(crate) queries: QueryCache,
+    pub(crate) mods: ModSet,
+    pub(crate) screens: crate::view::Screens,
+    faults: Vec<Fault>,
+}
+
+impl Deref for Game {
+    type Target = World;
+
+    #[inline]
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl DerefMut for Game {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+}
+
+impl Game {
+    /// A game with its mods' Logics and screens loaded, and nothing in its world.
+    pub(crate) fn empty(mods: ModSet, seed: u64) -> Result<Self> {
+        let (lua, registry) = Host::load(&mods)?;
+        let screens = crate::view::Screens::load(&mods)?;
+        let world = World::new(registry.into(), seed);
+        Ok(Self {
+            world,
+            lua,
+            guard: Guard::default(),
+            queries: QueryCache::default(),
+            mods,
+            screens,
+            faults: Vec::new(),
+        })
+    }
+
+    pub fn mods(&self) -> &ModSet {
+        &self.mods
+    }
+
+    /// Runs `work`, and takes back all that it did if it fails.
+    pub fn atomically<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.keep_if(work, |_| true)
+    }
+
+    /// Runs `work` for its answer alone: all that it did is taken back, dice included.
+    pub fn preview<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.keep_if(work, |_| false)
+    }
+
+    #[inline]
+    fn keep_if<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>, wanted: impl FnOnce(&T) -> bool) -> Result<T> {
+        let savepoint = self.savepoint();
+        let result = work(self);
+        if result.as_ref().is_ok_and(wanted) {
+            self.commit(savepoint)
+        } else {
+            self.roll_back(savepoint)
+        }
+        result
+    }
+
+    /// Runs `work` as one step of the player's undo, unless it is part of something larger already.
+    /// A refusal takes it all back.
+    fn turn(&mut self, work: impl FnOnce(&mut Self) -> Result<Verdict>) -> Result<Verdict> {
+        if self.in_transaction() {
+            return self.keep_if(work, Verdict::is_ok);
+        }
+        let start = self.begin_step();
+        let verdict = work(self);
+        self.end_step(start, matches!(verdict, Ok(Ok(()))));
+        verdict
+    }
+
+    /// The handlers that have failed since this was last called. The game went on without them.
+    pub fn take_faults(&mut self) -> Vec<Fault> {
+        std::mem::take(&mut self.faults)
+    }
+
+    /// Notes an error that the game can go on from. The same one again is only counted.
+    pub(crate) fn report(&mut self, error: Error) {
+        /// A broken Logic on thousands of objects is no clearer for being listed thousands of times.
+        const MAX_LISTED: usize = 20;
+        let alike = self.faults.iter().filter(|fault| fault.error.origin() == error.origin()).count();
+        let repeats = |fault: &&mut Fault| {
+            fault.error == error || (alike >= MAX_LISTED && fault.error.origin() == error.origin())
+        };
+        match self.faults.iter_mut().rev().find(repeats) {
+            Some(fault) => fault.times += 1,
+            None => self.faults.push(Fault { error, times: 1 }),
+        }
+    }
+}

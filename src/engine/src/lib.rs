@@ -1,0 +1,67 @@
+//! Gloaming's engine: objects that are Bevy entities, and named Logics that give them behaviour.
+//!
+//! It has no window and no game rule. A [`Catalog`] finds mods, [`Game::new`] builds a world from them,
+//! [`Game::order`] changes it, and [`Game::view`] shows it to one player. `docs/architecture.md` has the
+//! whole picture.
+//!
+//! A Logic in Rust is a struct with doc comments, and its handlers:
+//!
+//! ```
+//! use gloaming_engine::{Behaviour, Catalog, Declaration, Game, Logic, Mod, Result, Setup, record};
+//!
+//! /// Heats a little on every tick.
+//! #[derive(Logic)]
+//! pub struct Forge {
+//!     /// In degrees.
+//!     #[field(default = 20, max = 1500)]
+//!     pub heat: i64,
+//! }
+//!
+//! impl Behaviour for Forge {
+//!     fn declare(logic: &mut Declaration) -> Result<()> {
+//!         logic.on("update", |game, forge, _| game.set(forge, Forge::HEAT, game.get(forge, Forge::HEAT)? + 5));
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let catalog = Catalog::new(vec![Mod::named("smithy").with_logic::<Forge>()]);
+//! let mut game = Game::new(catalog.base_only(), &Setup::default())?;
+//! let forge = game.spawn(&record! { "logics" => vec!["forge"], "active" => true })?;
+//! game.tick()?;
+//! assert_eq!(game.get(forge, Forge::HEAT)?, 25);
+//! # Ok::<(), gloaming_engine::Error>(())
+//! ```
+
+mod declare;
+mod error;
+mod game;
+mod lua;
+mod message;
+mod mods;
+mod place;
+mod query;
+mod save;
+mod value;
+mod view;
+mod world;
+
+pub use declare::{
+    Behaviour, Declaration, Field, FieldType, FromValue, Key, Kind, Known, Logic, LogicData, LogicId, MessageSpec,
+    OrderDeclaration, OrderSpec, Registry, RustHandler, SlotRef,
+};
+pub use error::{Error, Origin, Result};
+pub use game::{Fault, Game, Offer, Picker, Route, Verdict};
+/// Declares a Logic's data. The struct's name in snake case is the Logic's, and each field gets a [`Key`]
+/// named in capitals. `#[field(…)]` takes the options that Lua's `field` does, and also
+/// `binds = "energy"` to ask for a semantic, `choice = ["a", "b"]`, `flags = ["a", "b"]` and `kind = "colour"`.
+pub use gloaming_derive::Logic;
+/// Makes a struct usable as a record field of a Logic.
+pub use gloaming_derive::Record;
+pub use lua::{Args, Native, Reply};
+pub use message::Message;
+pub use mods::{Catalog, File, Files, Manifest, Mod, ModSet, Setup, load_tmx};
+pub use place::{Direction, LayerId, Place};
+pub use save::{SaveHeader, SavedMod};
+pub use value::{Name, Names, Value};
+pub use view::{Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, Screen, Sprite, Style, View};
+pub use world::{Author, Discovery, Layer, Map, News, ObjectId, World};

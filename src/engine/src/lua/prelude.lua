@@ -1,0 +1,180 @@
+-- Builds the sandbox's globals, once, before they are frozen. Returns what makes each file's environment.
+
+---@class Host
+---@field world table<string, function>
+---@field game table<string, function>
+---@field properties table<string, fun(): any>
+---@field copy fun(part: userdata): table A deep copy, in plain tables.
+---@field open fun(part: userdata): table A shallow copy, whose records and lists still write through.
+---@field assign fun(part: userdata, value: table)
+---@field keys fun(of: table): any[] Sorted.
+---@field unknown fun(kind: string, name: string, known: string[]): string
+---@field write fun(line: string)
+
+---@type Host, table<string, any>, table<string, function>
+local host, loaded, loaders = ...
+---@type table<string, any>, table<string, any>, table<string, any>
+local globals, tables, maths = _G, table, math
+local freeze, line_of = tables.freeze, globals.debug.info
+
+---Makes a misspelt member an error with a suggestion.
+---@param kind string
+---@param members table<string, any>
+---@param properties? table<string, fun(): any>
+---@return table
+local function strict(kind, members, properties)
+  properties = properties or {}
+  local function index(_, name)
+    if properties[name] then return properties[name]() end
+    local known = host.keys(members)
+    for _, property in ipairs(host.keys(properties)) do
+      known[#known + 1] = property
+    end
+    error(host.unknown(kind, tostring(name), known))
+  end
+  return freeze(setmetatable(members, freeze { __index = index }))
+end
+
+globals.world = strict("member of `world`", host.world)
+globals.game = strict("member of `game`", host.game, host.properties)
+
+-- Declarations
+
+local serial = 0
+local field = {}
+for kind in ("bool int number text choice flags colour cell direction object list record any semantic"):gmatch "%a+" do
+  ---@param options? table|string
+  ---@return table
+  field[kind] = function(options)
+    if kind == "semantic" and type(options) == "string" then options = { semantic = options } end
+    if type(options or {}) ~= "table" then error(("write `field.%s { … }`"):format(kind)) end
+    serial = serial + 1
+    local declared = { kind = kind, serial = serial, line = line_of(2, "l") }
+    for key, value in
+      pairs(options --[[@as table?]] or {})
+    do
+      if type(key) == "number" then
+        declared.of = declared.of or {}
+        declared.of[key] = value
+      else
+        declared[key] = value
+      end
+    end
+    return declared
+  end
+end
+globals.field = strict("field type", field)
+
+---@param declaration table
+---@return table
+function globals.logic(declaration)
+  if type(declaration) ~= "table" then error "write `logic { … }`" end
+  return { logic = declaration, line = line_of(2, "l") }
+end
+
+local loading = {}
+
+---@param name string
+---@return any
+function globals.require(name)
+  if loaded[name] == nil then
+    if not loaders[name] then
+      local known = host.keys(loaders)
+      tables.move(host.keys(loaded), 1, #host.keys(loaded), #known + 1, known)
+      error(host.unknown("library", tostring(name), known))
+    end
+    if loading[name] then error(("the library `%s` requires itself, in a circle"):format(name)) end
+    loading[name] = true
+    local ok, library = pcall(loaders[name])
+    loading[name] = nil
+    if not ok then error(library, 0) end
+    loaded[name] = library or false
+  end
+  local library = loaded[name]
+  -- Every mod shares it, and state kept in it would not be saved.
+  if type(library) == "table" and not tables.isfrozen(library) and not getmetatable(library) then
+    strict(("member of `%s`"):format(name), library)
+  end
+  return library
+end
+
+-- A field's records and lists are userdata that write through. These let them pass for tables.
+
+---@param value any
+---@return any
+local function opened(value) return globals.typeof(value) == "part" and host.open(value) or value end
+
+for _, name in ipairs { "concat", "find", "unpack" } do
+  local read = tables[name]
+  tables[name] = function(list, ...) return read(opened(list), ...) end
+end
+globals.unpack = tables.unpack
+
+for _, name in ipairs { "insert", "remove", "sort", "clear" } do
+  local change = tables[name]
+  tables[name] = function(list, ...)
+    if globals.typeof(list) ~= "part" then return change(list, ...) end
+    local items = host.copy(list)
+    local result = change(items, ...)
+    host.assign(list, items)
+    return result
+  end
+end
+
+local clone, plain_ipairs = tables.clone, ipairs
+
+function tables.clone(value) return globals.typeof(value) == "part" and host.copy(value) or clone(value) end
+
+function globals.ipairs(list) return plain_ipairs(opened(list)) end
+
+-- Luau's own order depends on addresses, so a replay could differ. These go by sorted keys.
+
+function globals.pairs(of)
+  of = opened(of)
+  local keys, position = host.keys(of), 0
+  return function()
+    repeat
+      position = position + 1
+    until keys[position] == nil or rawget(of, keys[position]) ~= nil
+    if keys[position] ~= nil then return keys[position], rawget(of, keys[position]) end
+  end
+end
+
+function globals.next(of, key)
+  of = opened(of)
+  local probe = of
+  -- The key may have been cleared since it was returned, which Lua allows.
+  if key ~= nil and rawget(of, key) == nil then
+    probe = clone(of)
+    rawset(probe, key, true)
+  end
+  local keys = host.keys(probe)
+  local following = keys[key == nil and 1 or tables.find(keys, key) + 1]
+  if following == nil then return nil end
+  return following, rawget(of, following)
+end
+
+---The game's dice, not the clock's.
+---@param low? integer
+---@param high? integer
+---@return number
+function maths.random(low, high)
+  if not low then return host.world.random(0, 2 ^ 53 - 1) / 2 ^ 53 end
+  return host.world.random(high and low or 1, high or low)
+end
+
+function globals.print(...)
+  local words = {}
+  for index = 1, select("#", ...) do
+    words[index] = tostring((select(index, ...)))
+  end
+  host.write(tables.concat(words, "\t"))
+end
+
+maths.randomseed = nil
+for name in ("collectgarbage debug gcinfo getfenv loadstring newproxy setfenv"):gmatch "%a+" do
+  globals[name] = nil
+end
+
+local inherit = freeze { __index = globals, __metatable = false }
+return function() return setmetatable({}, inherit) end

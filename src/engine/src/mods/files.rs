@@ -1,0 +1,163 @@
+//! A mod's files, wherever they are kept, and the one way that text and RON are read from them.
+
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use include_dir::{Dir, DirEntry};
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Origin, Result};
+
+/// The largest file that is read, in bytes.
+const MAX_FILE: u64 = 256 << 20;
+
+#[derive(Clone)]
+enum Source {
+    Disk(PathBuf),
+    Embedded(&'static [u8]),
+    Memory(Arc<[u8]>),
+}
+
+#[derive(Clone)]
+pub struct File {
+    /// The name that errors give it.
+    pub shown: String,
+    source: Source,
+}
+
+impl File {
+    pub fn on_disk(path: &Path) -> Self {
+        Self { shown: path.display().to_string(), source: Source::Disk(path.into()) }
+    }
+
+    pub fn in_memory(shown: &str, contents: impl AsRef<[u8]>) -> Self {
+        Self { shown: shown.into(), source: Source::Memory(contents.as_ref().into()) }
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin::file(&self.shown)
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        let read = |path| {
+            let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+            if file.metadata()?.len() > MAX_FILE || file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
+                return Err(std::io::Error::other(format!("the file is over the limit of {} MB", MAX_FILE >> 20)));
+            }
+            Ok(bytes.into())
+        };
+        match &self.source {
+            Source::Disk(path) => read(path).map_err(|error| Error::new(error).at(self.origin())),
+            Source::Embedded(bytes) => Ok((*bytes).into()),
+            Source::Memory(bytes) => Ok((**bytes).into()),
+        }
+    }
+
+    /// UTF-8, or whatever a byte-order mark says.
+    pub fn text(&self) -> Result<String> {
+        let bytes = self.bytes()?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        match text.find(char::REPLACEMENT_CHARACTER) {
+            Some(offset) if malformed => {
+                Err(Error::new("this is not UTF-8 text; save the file as UTF-8").at(self.line_at(&text, offset)))
+            }
+            _ => Ok(text.into_owned()),
+        }
+    }
+
+    /// The line of `text` that a byte offset falls on.
+    pub fn line_at(&self, text: &str, offset: usize) -> Origin {
+        Origin::new(&self.shown, 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
+    }
+
+    pub fn ron<T: DeserializeOwned>(&self) -> Result<T> {
+        ron_options()
+            .from_str(&self.text()?)
+            .map_err(|error| Error::new(error.code).at(Origin::new(&self.shown, error.span.end.line)))
+    }
+}
+
+pub(super) fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// Files by their path within the mod, with `/` between folders.
+#[derive(Clone, Default)]
+pub struct Files(BTreeMap<String, File>);
+
+impl Files {
+    /// Lists a folder, leaving out hidden files. A link may lead only to a file inside it.
+    pub fn folder(root: &Path) -> Result<Self> {
+        let failed = |path: &Path, cause: &dyn std::fmt::Display| Error::new(cause).at(Origin::file(path.display()));
+        let real_root = root.canonicalize().map_err(|error| failed(root, &error))?;
+        let mut files = Self::default();
+        let walk = walkdir::WalkDir::new(root).min_depth(1).into_iter();
+        for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+            let entry = entry.map_err(|error| failed(root, &error))?;
+            let path = entry.path();
+            if entry.path_is_symlink()
+                && !path.canonicalize().is_ok_and(|real| real.starts_with(&real_root) && real.is_file())
+            {
+                return Err(failed(path, &"a link may lead only to a file in the same mod"));
+            }
+            if path.is_file() {
+                files.0.insert(slashed(path.strip_prefix(root).unwrap_or(path)), File::on_disk(path));
+            }
+        }
+        Ok(files)
+    }
+
+    /// A folder that was built into the program. In a checkout, which still has it at `on_disk`, that is
+    /// read instead, so that an edit needs no rebuild.
+    pub fn embedded(dir: &'static Dir<'static>, shown: &str, on_disk: &Path) -> Result<Self> {
+        if on_disk.is_dir() {
+            return Self::folder(on_disk);
+        }
+        let (mut files, mut entries) = (Self::default(), Vec::from_iter(dir.entries()));
+        while let Some(entry) = entries.pop() {
+            match entry {
+                DirEntry::Dir(inner) => entries.extend(inner.entries()),
+                DirEntry::File(file) => {
+                    let path = slashed(file.path().strip_prefix(dir.path()).unwrap_or(file.path()));
+                    files.0.insert(
+                        path.clone(),
+                        File { shown: format!("{shown}/{path}"), source: Source::Embedded(file.contents()) },
+                    );
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// Adds `other`'s files, with `prefix` before each path.
+    pub fn mount(mut self, prefix: &str, other: Self) -> Self {
+        self.0.extend(other.0.into_iter().map(|(path, file)| (format!("{prefix}{path}"), file)));
+        self
+    }
+
+    pub fn insert(&mut self, path: &str, file: File) {
+        self.0.insert(path.into(), file);
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.0.get(path)
+    }
+
+    /// The files in and below `folder` with this extension, each by its path between the two, sorted.
+    pub fn of_kind<'a>(&'a self, folder: &'a str, extension: &'a str) -> impl Iterator<Item = (&'a str, &'a File)> {
+        self.0.iter().filter_map(move |(path, file)| {
+            let (name, ending) = path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?;
+            ending.eq_ignore_ascii_case(extension).then_some((name, file))
+        })
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,58 @@
+//! Finds the line of a value in a RON file. It is run only after an error, so loading keeps no positions.
+
+use std::fmt;
+
+use ron::value::RawValue;
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
+
+use super::files::ron_options;
+use crate::{File, Origin, value::ValueVisitor};
+
+impl File {
+    /// The line of the value that `path` leads to through maps and structs, or as near as it gets.
+    pub fn locate(&self, path: &[&str]) -> Origin {
+        let Ok(text) = self.text() else { return self.origin() };
+        let mut found = text.as_str();
+        for key in path {
+            match ron_options().from_str_seed(found, Entry(key)) {
+                Ok(Some(value)) => found = value.trim().get_ron(),
+                _ => break,
+            }
+        }
+        self.line_at(&text, found.as_ptr().addr() - text.as_ptr().addr())
+    }
+
+    /// The first line that holds `words`, for a fault in a value whose path is not known.
+    pub fn locate_text(&self, words: &str) -> Origin {
+        let line = |text: String| Some(self.line_at(&text, text.find(words)?));
+        self.text().ok().and_then(line).unwrap_or_else(|| self.origin())
+    }
+}
+
+/// Picks out the source text of the entry with this name.
+struct Entry<'a>(&'a str);
+
+impl<'de> DeserializeSeed<'de> for Entry<'_> {
+    type Value = Option<&'de RawValue>;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
+        from.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Entry<'_> {
+    type Value = Option<&'de RawValue>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("named values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<Self::Value, A::Error> {
+        let mut found = None;
+        while let Some(name) = from.next_key_seed(ValueVisitor)? {
+            let value = from.next_value()?;
+            found = found.or((name.as_str() == Some(self.0)).then_some(value));
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,126 @@
+//! Mods: finding them, ordering them, and building a world from their files.
+
+mod catalog;
+mod files;
+mod locate;
+mod objects;
+mod setup;
+mod tmx;
+
+use std::path::{Path, PathBuf};
+
+pub use catalog::{Catalog, ModSet};
+pub use files::{File, Files};
+pub(crate) use objects::Plan;
+use semver::{Version, VersionReq};
+use serde::Deserialize;
+pub use setup::Setup;
+pub use tmx::load_tmx;
+
+use crate::{Behaviour, Declaration, Error, Name, Names, Native, Origin, Result, Value};
+
+/// A mod's `mod.ron`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub name: Name,
+    pub version: Version,
+    #[serde(default)]
+    pub title: Option<Name>,
+    /// A line for the list of scenarios.
+    #[serde(default)]
+    pub summary: Name,
+    #[serde(default)]
+    pub depends: Vec<Requirement>,
+    #[serde(default)]
+    pub conflicts: Vec<Requirement>,
+    /// Whether the title screen offers it as a game.
+    #[serde(default)]
+    pub scenario: bool,
+    /// The mechanic for each option, as `--set` would give it.
+    #[serde(default)]
+    pub options: Names<Value>,
+}
+
+/// Written as a mod's name and perhaps a semver range: `"tolls"`, `"tolls >=1.2"`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Requirement {
+    pub name: Name,
+    pub versions: VersionReq,
+}
+
+impl TryFrom<String> for Requirement {
+    type Error = semver::Error;
+
+    fn try_from(text: String) -> Result<Self, semver::Error> {
+        let (name, versions) = text.trim().split_once(' ').unwrap_or((text.trim(), "*"));
+        Ok(Self { name: name.into(), versions: versions.parse()? })
+    }
+}
+
+impl Manifest {
+    pub fn title(&self) -> &Name {
+        self.title.as_ref().unwrap_or(&self.name)
+    }
+}
+
+#[derive(Clone)]
+pub struct Mod {
+    pub manifest: Manifest,
+    pub files: Files,
+    /// Where it was opened, unless it ships inside the program.
+    pub folder: Option<PathBuf>,
+    pub(crate) rust_logics: Vec<fn() -> Result<Declaration>>,
+    pub(crate) libraries: Vec<(&'static str, &'static [(&'static str, Native)])>,
+}
+
+impl Mod {
+    /// A mod with no files, to hold Rust Logics.
+    pub fn named(name: &str) -> Self {
+        let manifest = Manifest {
+            name: name.into(),
+            version: Version::new(0, 0, 0),
+            title: None,
+            summary: Name::default(),
+            depends: Vec::new(),
+            conflicts: Vec::new(),
+            scenario: false,
+            options: Names::default(),
+        };
+        Self { manifest, files: Files::default(), folder: None, rust_logics: Vec::new(), libraries: Vec::new() }
+    }
+
+    /// The mod whose `mod.ron` is among `files`.
+    pub fn from_files(files: Files) -> Result<Self> {
+        let manifest = files.get("mod.ron").ok_or_else(|| Error::new("there is no mod.ron here"))?.ron()?;
+        Ok(Self { manifest, files, ..Self::named("") })
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let open = || {
+            File::on_disk(&folder.join("mod.ron")).bytes()?;
+            Ok(Self {
+                folder: Some(std::path::absolute(folder).map_err(Error::new)?),
+                ..Self::from_files(Files::folder(folder)?)?
+            })
+        };
+        open().map_err(|error: Error| error.at(Origin::file(folder.display())))
+    }
+
+    pub fn with_logic<L: Behaviour>(mut self) -> Self {
+        self.rust_logics.push(Declaration::of::<L>);
+        self
+    }
+
+    /// Adds Rust functions that Lua gets by `require(name)`.
+    pub fn with_library(mut self, name: &'static str, natives: &'static [(&'static str, Native)]) -> Self {
+        self.libraries.push((name, natives));
+        self
+    }
+
+    /// Where `path` stands in `mod.ron`.
+    fn origin(&self, path: &[&str]) -> Origin {
+        self.files.get("mod.ron").map_or_else(|| Origin::file(&self.manifest.name), |file| file.locate(path))
+    }
+}

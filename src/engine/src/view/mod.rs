@@ -1,0 +1,239 @@
+//! What one player sees: plain data, made from his knowledge alone.
+//!
+//! The engine decides nothing about sight. It sends the player `look`, and his Logics answer with whose
+//! eyes he uses, how far he sees, what he can make out, and what is drawn.
+
+mod bind;
+mod screen;
+
+use indexmap::IndexSet;
+pub(crate) use screen::Screens;
+pub use screen::{Action, Align, Anchor, Area, Frame, Gadget, Screen, Style};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Direction, Discovery, FromValue, Game, Message, Name, Names, ObjectId, Offer, Place, Result, SlotRef, Value, World,
+    declare::Builtin, record, world::Viewer,
+};
+
+/// A chart shows at most this many cells each way, around the eye.
+const CHART_SIDE: i32 = 128;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub day: i64,
+    pub outcome: Option<Name>,
+    /// What he was told by the latest order or night.
+    pub news: Vec<Name>,
+    pub eye: Option<Eye>,
+    /// The cells in sight, all round the eye.
+    pub cells: Vec<CellView>,
+    pub sprites: Vec<Sprite>,
+    pub chart: Chart,
+    /// Those on offer to the object whose eyes he uses, then his own.
+    pub orders: Vec<Offer>,
+    pub screens: Names<Screen>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Eye {
+    pub id: Name,
+    pub x: i32,
+    pub y: i32,
+    pub layer: Name,
+    pub facing: Direction,
+    /// From 0 at dawn to 1 at night.
+    pub hour: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CellView {
+    pub x: i32,
+    pub y: i32,
+    /// The patch of its terrain.
+    pub look: Name,
+    pub variant: i64,
+    pub area: Name,
+    pub climate: Name,
+}
+
+/// Something drawn on a cell, or as a picture on a screen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sprite {
+    pub x: i32,
+    pub y: i32,
+    pub look: Name,
+    /// Whether it stands in the row of figures before the cell.
+    pub near: bool,
+    /// The plain fields of its object that anyone who sees it may learn, for the patch's conditions.
+    pub fields: Value,
+}
+
+/// The part of the eye's layer that the player has discovered.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chart {
+    pub left: i32,
+    pub top: i32,
+    pub columns: i32,
+    pub rows: i32,
+    pub looks: Vec<Name>,
+    /// Row by row: 0 where unseen, or else 1 + an index into `looks`.
+    pub cells: Vec<u16>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub x: i32,
+    pub y: i32,
+    pub text: Name,
+    pub kind: Name,
+}
+
+impl Game {
+    /// What `player` sees. Screens may bind to `shell`, a record from the program that runs the game.
+    /// Nothing changes.
+    pub fn view(&mut self, player: ObjectId, shell: &Value) -> Result<View> {
+        self.preview(|game| {
+            let look = Message::new(game, game.registry().message(Builtin::Look), &Value::Nil)?;
+            game.deliver(&[player], &look)?;
+            let eye = look.get::<Option<ObjectId>>("eye")?.filter(|&eye| game.exists(eye));
+            let centre = eye.and_then(|eye| game.location(eye));
+            let visible =
+                centre.map(|centre| game.cells_around(centre, look.get("depth").unwrap_or(0))).unwrap_or_default();
+            let viewer = Viewer {
+                player,
+                sighted: look.get::<Vec<_>>("sighted")?.into_iter().collect(),
+                visible: visible.iter().copied().collect(),
+            };
+
+            let news = game.news(player).iter().filter(|news| news.turn == game.counters.turn);
+            let mut view = View {
+                day: game.day(),
+                outcome: game.outcome(player).map(Name::from),
+                news: news.map(|news| news.text.clone()).collect(),
+                cells: visible.into_iter().map(|place| game.cell_view(place)).collect(),
+                sprites: game.sprites(&look)?,
+                ..View::default()
+            };
+            if let (Some(eye), Some(Place { x, y, layer })) = (eye, centre) {
+                let (id, name) = (game.id(eye).clone(), game.map().layer(layer).name.clone());
+                view.eye = Some(Eye { id, x, y, layer: name, facing: game.facing(eye), hour: look.get("hour")? });
+                view.chart = game.chart(player, Place { x, y, layer }, &look)?;
+            }
+            let candidates = Vec::from_iter(IndexSet::<_>::from_iter(
+                viewer.sighted.iter().copied().chain(game.controlled_by(player)),
+            ));
+            for who in eye.filter(|&eye| game.controller(eye) == Some(player)).into_iter().chain([player]) {
+                view.orders.extend(game.offers(who, &candidates)?);
+            }
+            let chronicle =
+                game.news(player).iter().rev().map(|news| record! { "day" => news.day, "text" => news.text.clone() });
+            let roots = record! {
+                "player" => player,
+                "eye" => eye,
+                "here" => centre,
+                "facts" => look.get::<Value>("facts")?,
+                "news" => view.news.clone(),
+                "chronicle" => Value::list(chronicle),
+                "shell" => shell.clone(),
+                "game" => record! {
+                    "day" => view.day,
+                    "outcome" => view.outcome.clone(),
+                    "title" => game.mods.scenario().manifest.title().clone(),
+                },
+            };
+            view.screens = game.bind_screens(&roots, &viewer);
+            Ok(view)
+        })
+    }
+}
+
+impl World {
+    fn cells_around(&self, centre: Place, depth: i64) -> Vec<Place> {
+        let depth = depth as i32;
+        let square = (-depth..=depth).flat_map(|dy| (-depth..=depth).map(move |dx| (dx, dy)));
+        let round = square.filter(|(dx, dy)| dx * dx + dy * dy <= depth * (depth + 1));
+        round.map(|(dx, dy)| centre.offset(dx, dy)).filter(|&place| self.map().contains(place)).collect()
+    }
+
+    fn look_of(&self, object: Option<ObjectId>) -> Name {
+        object.and_then(|object| self.semantic(object, "look").as_str()).unwrap_or_default().into()
+    }
+
+    fn cell_view(&self, place: Place) -> CellView {
+        let cell = self.map().cell(place).unwrap_or(&Value::Nil);
+        CellView {
+            x: place.x,
+            y: place.y,
+            look: self.look_of(self.map().terrain(place)),
+            variant: cell.entry("variant").as_int().unwrap_or_default(),
+            area: self.text_of(cell.entry("area")).into(),
+            climate: self.text_of(cell.entry("climate")).into(),
+        }
+    }
+
+    /// The object as it is drawn, wherever it stands.
+    fn sprite_of(&self, object: ObjectId) -> Sprite {
+        let registry = self.registry();
+        let slots = self.logics_of(object).iter().flat_map(|&logic| &registry.logic(logic).fields);
+        let seen =
+            slots.filter(|(_, slot)| registry.field(**slot).known == crate::Known::Seen && **slot != SlotRef::NAME);
+        let fields = seen.filter_map(|(name, &slot)| match self.value(object, slot)? {
+            value @ (Value::Bool(_) | Value::Direction(_) | Value::Text(_)) => Some((name.clone(), self.plain(value))),
+            _ => None,
+        });
+        Sprite {
+            look: self.look_of(Some(object)),
+            fields: Value::record(Names::from_iter(fields)),
+            ..Sprite::default()
+        }
+    }
+
+    fn sprites(&self, look: &Message) -> Result<Vec<Sprite>> {
+        let sprite = |asked: Value| {
+            let of_object = asked.take::<Option<ObjectId>>("object")?;
+            let drawn = of_object.map(|object| self.sprite_of(object)).unwrap_or_default();
+            let Some(place) = asked.entry("place").as_place().or(of_object.and_then(|object| self.location(object)))
+            else {
+                return Ok(None);
+            };
+            let look = Some(asked.take::<Name>("look")?).filter(|look| !look.is_empty()).unwrap_or(drawn.look);
+            Ok(Some(Sprite { x: place.x, y: place.y, look, near: asked.take("near")?, fields: drawn.fields }))
+        };
+        look.get::<Vec<Value>>("sprites")?.into_iter().map(sprite).filter_map(Result::transpose).collect()
+    }
+
+    fn chart(&self, player: ObjectId, centre: Place, look: &Message) -> Result<Chart> {
+        let layer = self.map().layer(centre.layer);
+        let (columns, rows) = (layer.columns.min(CHART_SIDE), layer.rows.min(CHART_SIDE));
+        let (left, top) = (
+            (centre.x - columns / 2).clamp(0, layer.columns - columns),
+            (centre.y - rows / 2).clamp(0, layer.rows - rows),
+        );
+        let mut terrains = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+        let places = (top..top + rows).flat_map(|y| (left..left + columns).map(move |x| Place { x, y, ..centre }));
+        let cells = places.map(|place| match self.discovery(player, place) {
+            Discovery::Unseen => 0,
+            _ => terrains.insert_full(self.map().terrain(place)).0 as u16 + 1,
+        });
+        let cells = cells.collect();
+        let mut marks = Vec::new();
+        for mark in look.get::<Vec<Value>>("marks")? {
+            if let Some(place) =
+                Option::<Place>::from_value(mark.entry("place"))?.filter(|place| place.layer == centre.layer)
+            {
+                marks.push(Mark { x: place.x, y: place.y, text: mark.take("text")?, kind: mark.take("kind")? });
+            }
+        }
+        Ok(Chart {
+            left,
+            top,
+            columns,
+            rows,
+            looks: terrains.into_iter().map(|terrain| self.look_of(terrain)).collect(),
+            cells,
+            marks,
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Reads and writes one field of one object.
+
+use super::{Change, storage::Slot};
+use crate::{Author, Direction, Error, FromValue, Key, LogicId, ObjectId, Place, Result, SlotRef, Value, World};
+
+impl World {
+    /// `None` if the object is gone, or lacks the field's Logic or semantic.
+    #[inline]
+    pub fn value(&self, object: ObjectId, slot: SlotRef) -> Option<&Value> {
+        self.storage.slot(object, slot).map(|slot| &slot.value)
+    }
+
+    #[inline]
+    pub fn read(&self, object: ObjectId, slot: SlotRef) -> Result<&Value> {
+        self.value(object, slot).ok_or_else(|| self.lacks(object, slot))
+    }
+
+    #[cold]
+    fn lacks(&self, object: ObjectId, slot: SlotRef) -> Error {
+        if !self.exists(object) {
+            return self.gone(object);
+        }
+        let store = &self.registry.stores[slot.store.0 as usize].name;
+        Error::new(format_args!("the object {} has no `{store}`", self.describe(object)))
+    }
+
+    /// Checks the value against the field's declaration, and writes it through the journal.
+    #[inline]
+    pub fn write(&mut self, object: ObjectId, slot: SlotRef, value: Value) -> Result<()> {
+        match self.registry.field(slot).coerce(value, self) {
+            Ok(value) => self.put(object, slot, value),
+            Err(error) => Err(error.about(self.registry.slot_name(slot))),
+        }
+    }
+
+    /// Like `write`, but a record keeps the entries that `value` leaves out.
+    pub(crate) fn merge(&mut self, object: ObjectId, slot: SlotRef, value: Value) -> Result<()> {
+        let merged = self.registry.field(slot).coerce_over(value, self.read(object, slot)?, self);
+        self.put(object, slot, merged.map_err(|error| error.about(self.registry.slot_name(slot)))?)
+    }
+
+    /// Writes a value that has been checked.
+    #[inline]
+    pub(crate) fn put(&mut self, object: ObjectId, slot: SlotRef, value: Value) -> Result<()> {
+        if *self.read(object, slot)? != value {
+            self.change(Change::Field(object, slot, Slot { value, step: self.journal.current, author: self.author }));
+        }
+        Ok(())
+    }
+
+    /// Gives `to` the value of each field that `from` has too.
+    pub(crate) fn copy_fields(&mut self, from: ObjectId, to: ObjectId) -> Result<()> {
+        for store in self.stores_of(self.find_identity(to)) {
+            for (index, slot) in self.storage.row(from, store).cloned().into_iter().flatten().enumerate() {
+                self.put(to, SlotRef { store, index: index as u16 }, slot.value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The handler that last changed the field; `None` if a file or a script did.
+    pub fn last_author(&self, object: ObjectId, slot: SlotRef) -> Option<Author> {
+        self.storage.slot(object, slot)?.author
+    }
+
+    pub fn slot<T>(&self, key: &Key<T>) -> Result<SlotRef> {
+        match key.logic {
+            Some(logic) => self.registry.logic(self.registry.logic_named(logic)?).slot(key.name),
+            None => self.registry.semantic_named(key.name),
+        }
+    }
+
+    pub fn get<T: FromValue>(&self, object: ObjectId, key: Key<T>) -> Result<T> {
+        T::from_value(self.read(object, self.slot(&key)?)?).map_err(|error| error.about(key.name))
+    }
+
+    pub fn set<T: Into<Value>>(&mut self, object: ObjectId, key: Key<T>, value: T) -> Result<()> {
+        self.write(object, self.slot(&key)?, value.into())
+    }
+
+    /// A semantic that the loaded mods need not have registered, or nil.
+    pub fn semantic(&self, object: ObjectId, name: &str) -> &Value {
+        self.registry.semantic(name).and_then(|slot| self.value(object, slot)).unwrap_or(&Value::Nil)
+    }
+
+    pub fn name(&self, object: ObjectId) -> &str {
+        self.value(object, SlotRef::NAME).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub fn location(&self, object: ObjectId) -> Option<Place> {
+        self.value(object, SlotRef::LOCATION)?.as_place()
+    }
+
+    pub fn facing(&self, object: ObjectId) -> Direction {
+        if let Some(Value::Direction(facing)) = self.value(object, SlotRef::FACING) { *facing } else { Direction::N }
+    }
+
+    /// All of a Logic's fields as a record.
+    pub fn fields(&self, object: ObjectId, logic: LogicId) -> Value {
+        let value = |slot| self.value(object, slot).cloned().unwrap_or_default();
+        Value::record(self.registry.logic(logic).fields.iter().map(|(name, &slot)| (name.clone(), value(slot))))
+    }
+
+    /// The value as text: an object is its id, and a list or record is JSON.
+    pub fn text_of(&self, value: &Value) -> String {
+        match self.plain(value) {
+            Value::Nil => String::new(),
+            Value::Text(text) => text.to_string(),
+            Value::Number(number) => number.to_string(),
+            other => serde_json::to_string(&other).expect("a plain value is JSON"),
+        }
+    }
+
+    /// The value as files and front ends know it: an object is its id, and a place is `[x, y, layer]`.
+    pub fn plain(&self, value: &Value) -> Value {
+        match value {
+            Value::Place(place) => {
+                Value::list([place.x.into(), place.y.into(), Value::from(self.map.layer(place.layer).name.clone())])
+            }
+            Value::Direction(direction) => direction.name().into(),
+            Value::Object(object) => self.id(*object).clone().into(),
+            Value::Logic(object, logic) => self.plain(&self.fields(*object, *logic)),
+            Value::List(items) => Value::list(items.iter().map(|item| self.plain(item))),
+            Value::Record(entries) => {
+                Value::record(entries.iter().map(|(name, item)| (name.clone(), self.plain(item))))
+            }
+            other => other.clone(),
+        }
+    }
+}

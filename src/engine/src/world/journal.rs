@@ -1,0 +1,147 @@
+//! Remembers how to take changes back: to a savepoint, or to the start of one of the player's steps.
+
+use std::collections::VecDeque;
+
+use super::{Change, Counters};
+use crate::World;
+
+/// How many steps can be undone.
+const MAX_STEPS: usize = 100;
+/// Older steps are forgotten sooner when they hold more changes than this (about 50 MB).
+const MAX_CHANGES: usize = 1 << 20;
+
+/// A moment to go back to. Each must be ended by `commit` or `roll_back`, innermost first.
+#[must_use]
+pub(crate) struct Savepoint {
+    changes: usize,
+    counters: Counters,
+}
+
+struct Step {
+    start: Savepoint,
+    serial: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    undo: VecDeque<Change>,
+    steps: VecDeque<Step>,
+    open_savepoints: usize,
+    last_serial: u32,
+    /// The serial of the step that writes belong to; 0 when there is none to undo.
+    pub current: u32,
+}
+
+impl Journal {
+    /// Drops the changes since `start` that an earlier one of this step makes needless. This is what
+    /// lets any number of ticks fold into one step.
+    #[inline]
+    fn fold(&mut self, start: usize) {
+        if self.steps.is_empty() {
+            return self.undo.clear();
+        }
+        let mut kept = start;
+        for index in start..self.undo.len() {
+            if !matches!(&self.undo[index], Change::Field(_, _, old) if old.step == self.current) {
+                self.undo.swap(kept, index);
+                kept += 1;
+            }
+        }
+        self.undo.truncate(kept);
+        while self.steps.len() > MAX_STEPS || self.undo.len() > MAX_CHANGES {
+            self.forget_oldest_step();
+        }
+    }
+
+    fn forget_oldest_step(&mut self) {
+        self.steps.pop_front();
+        let forgotten = self.steps.front().map_or(self.undo.len(), |step| step.start.changes);
+        self.undo.drain(..forgotten);
+        self.steps.iter_mut().for_each(|step| step.start.changes -= forgotten);
+    }
+
+    fn resume_last_step(&mut self) {
+        self.current = self.steps.back().map_or(0, |step| step.serial);
+    }
+}
+
+impl World {
+    #[inline]
+    pub(crate) fn change(&mut self, mut change: Change) {
+        self.apply(&mut change);
+        self.journal.undo.push_back(change);
+        if self.journal.open_savepoints == 0 {
+            self.journal.fold(self.journal.undo.len() - 1);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn savepoint(&mut self) -> Savepoint {
+        self.journal.open_savepoints += 1;
+        Savepoint { changes: self.journal.undo.len(), counters: self.counters }
+    }
+
+    #[inline]
+    pub(crate) fn commit(&mut self, savepoint: Savepoint) {
+        self.journal.open_savepoints -= 1;
+        if self.journal.open_savepoints == 0 {
+            self.journal.fold(savepoint.changes);
+        }
+    }
+
+    pub(crate) fn roll_back(&mut self, savepoint: Savepoint) {
+        self.journal.open_savepoints -= 1;
+        self.rewind(&savepoint);
+    }
+
+    fn rewind(&mut self, to: &Savepoint) {
+        while self.journal.undo.len() > to.changes
+            && let Some(mut change) = self.journal.undo.pop_back()
+        {
+            self.apply(&mut change);
+        }
+        self.counters = to.counters;
+    }
+
+    pub(crate) fn in_transaction(&self) -> bool {
+        self.journal.open_savepoints > 0
+    }
+
+    /// Opens the outermost savepoint as the start of a new undo step. `end_step` ends it.
+    pub(crate) fn begin_step(&mut self) -> Savepoint {
+        let savepoint = self.savepoint();
+        self.journal.last_serial += 1;
+        self.journal.current = self.journal.last_serial;
+        self.counters.turn += 1;
+        savepoint
+    }
+
+    /// Keeps the step, unless it is unwanted or changed nothing.
+    pub(crate) fn end_step(&mut self, start: Savepoint, wanted: bool) {
+        let idle = self.journal.undo.len() == start.changes
+            && self.counters == Counters { turn: self.counters.turn, ..start.counters };
+        if idle || !wanted {
+            self.roll_back(start);
+            return self.journal.resume_last_step();
+        }
+        self.journal.steps.push_back(Step { start: Savepoint { ..start }, serial: self.journal.current });
+        self.commit(start);
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.journal.steps.is_empty() && !self.in_transaction()
+    }
+
+    /// Takes back the last order or night, and all that has happened since. False if there is none.
+    pub fn undo(&mut self) -> bool {
+        let Some(step) = self.can_undo().then(|| self.journal.steps.pop_back()).flatten() else { return false };
+        self.rewind(&step.start);
+        self.journal.resume_last_step();
+        true
+    }
+
+    /// How many changes the journal holds.
+    pub fn journal_len(&self) -> usize {
+        self.journal.undo.len()
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    gloaming::main(Vec::new())
+}

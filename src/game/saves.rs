@@ -1,0 +1,54 @@
+//! The player's folder of saves.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+};
+
+use gloaming_engine::{Error, File, Game, Origin, Result, SaveHeader, Value, record};
+
+use crate::bundle::user_folder;
+
+const EXTENSION: &str = "save";
+
+/// Saves under a new name, so that no earlier save is lost.
+pub fn save(game: &Game) -> Result<PathBuf> {
+    let folder = user_folder("saves")?;
+    std::fs::create_dir_all(&folder)
+        .map_err(|error| Error::new(format_args!("cannot save: {error}")).at(Origin::file(folder.display())))?;
+    let scenario = game.mods().scenario().manifest.name.replace(|c: char| !c.is_alphanumeric(), "-");
+    let mut paths = (1..).map(|number| folder.join(format!("{scenario}-day-{}-{number}.{EXTENSION}", game.day())));
+    let path = paths.find(|path| !path.exists()).expect("the numbers do not run out");
+    game.save(&path).map(|()| path)
+}
+
+/// Newest first.
+pub fn paths() -> Vec<PathBuf> {
+    let entries = user_folder("saves").ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let mut saves: Vec<_> =
+        entries.map(|entry| entry.path()).filter(|path| path.extension() == Some(EXTENSION.as_ref())).collect();
+    saves.sort_by_cached_key(|path| {
+        std::cmp::Reverse((path.metadata().and_then(|data| data.modified()).ok(), path.clone()))
+    });
+    saves
+}
+
+pub fn id(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A row of `shell.saves`. A damaged save is listed too: choosing it says what is wrong.
+pub fn describe(path: &Path) -> Value {
+    let first_line = std::fs::File::open(path).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
+    let header = SaveHeader::read(&File::in_memory("", first_line.unwrap_or_default()));
+    let title = header.map_or_else(|_| id(path), |header| format!("{}, day {}", header.title, header.day));
+    let age =
+        path.metadata().and_then(|data| data.modified()).ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
+    let age = match age.as_secs() / 60 {
+        0..2 => "just now".into(),
+        minutes @ 2..120 => format!("{minutes} minutes ago"),
+        minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    };
+    record! { "id" => id(path), "title" => title, "age" => age }
+}

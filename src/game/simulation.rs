@@ -1,0 +1,241 @@
+//! Runs a game on a thread of its own. A front end sends it requests and receives views, and knows
+//! nothing else of the game.
+
+use std::{
+    path::PathBuf,
+    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    time::{Duration, Instant},
+};
+
+use gloaming_engine::{
+    Catalog, Error, File, Game, ModSet, Name, ObjectId, Result, SaveHeader, Setup, Value, View, record,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{cli::fresh_seed, saves};
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
+/// Whose land lies behind the title screen.
+const BACKDROP: &str = "first-light";
+/// Handlers nest 48 deep through Lua, and a thread's default stack is small.
+const STACK_BYTES: usize = 64 << 20;
+
+/// How to start a game.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub scenario: String,
+    pub mods: Vec<String>,
+    pub setup: Setup,
+    pub save: Option<PathBuf>,
+}
+
+impl Launch {
+    pub fn start(&self, catalog: &Catalog) -> Result<Game> {
+        let mods = catalog.resolve(&self.scenario, &self.mods)?;
+        let Some(save) = &self.save else { return Game::new(mods, &self.setup) };
+        let mut game = Game::load(mods, &File::on_disk(save))?;
+        self.setup.options.iter().try_for_each(|(option, choice)| game.set_option(option, choice))?;
+        Ok(game)
+    }
+
+    /// Takes up a save with the mods that it names, each from where it was or else by its name.
+    fn resuming(save: PathBuf) -> Result<Self> {
+        let header = SaveHeader::read(&File::on_disk(&save))?;
+        let mut launch = Self { scenario: header.scenario.to_string(), save: Some(save), ..Self::default() };
+        for each in header.mods.iter().filter(|each| !each.base) {
+            let folder = each.folder.as_ref().filter(|folder| folder.is_dir());
+            let wanted = folder.map_or_else(|| each.name.to_string(), |folder| folder.display().to_string());
+            if each.name == header.scenario {
+                launch.scenario.clone_from(&wanted);
+            }
+            launch.mods.push(wanted);
+        }
+        Ok(launch)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// A key press, for the `player` Logic.
+    Key(Name),
+    Order {
+        to: Name,
+        verb: Name,
+        with: Value,
+    },
+    Undo,
+    Save,
+    /// A save's id.
+    Load(Name),
+    /// A scenario's name.
+    Start(Name),
+}
+
+/// Answers one request, or follows a tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub view: View,
+    /// False for a tick's.
+    pub answers: bool,
+    /// False while the title screen's backdrop is all there is.
+    pub playing: bool,
+    /// The game has been replaced, or turned back: the view does not follow from the last.
+    pub jumped: bool,
+    /// The game is a new one, from its first moment.
+    pub began: bool,
+    /// Why the request was refused, or word that it was done.
+    pub notice: Option<Name>,
+    /// The verb of an order whose arguments the player must choose.
+    pub ask: Option<Name>,
+    pub errors: Vec<String>,
+}
+
+/// A reply, with the mods whose art to draw it with if those have changed.
+pub type Delivery = (Reply, Option<ModSet>);
+
+pub struct Simulation {
+    requests: Sender<Request>,
+    pub replies: Receiver<Delivery>,
+}
+
+impl Simulation {
+    /// Starts the thread, and waits until it has a game. `wake` is called after each reply is sent.
+    pub fn spawn(catalog: Catalog, launch: Option<Launch>, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let ((requests, inbox), (outbox, replies), (ready, readiness)) = (channel(), channel(), channel());
+        let run = move || match Table::open(catalog, launch) {
+            Ok(table) => {
+                ready.send(Ok(())).ok();
+                table.serve(&inbox, &|delivery| {
+                    outbox.send(delivery).ok();
+                    wake();
+                });
+            }
+            Err(error) => drop(ready.send(Err(error))),
+        };
+        std::thread::Builder::new().name("simulation".into()).stack_size(STACK_BYTES).spawn(run).map_err(Error::new)?;
+        readiness.recv().map_err(Error::new)?.map(|()| Self { requests, replies })
+    }
+
+    pub fn send(&self, request: Request) {
+        // If the thread has gone, the front end learns of it from `replies`.
+        self.requests.send(request).ok();
+    }
+}
+
+/// The game in progress, and what is needed to change it for another.
+struct Table {
+    catalog: Catalog,
+    game: Game,
+    player: ObjectId,
+    playing: bool,
+    /// How this game was first started, so that starting it again keeps its folder, mods and options.
+    launch: Launch,
+    new_mods: bool,
+    saves: Vec<PathBuf>,
+}
+
+fn seat(catalog: &Catalog, launch: &Launch) -> Result<(Game, ObjectId)> {
+    let game = launch.start(catalog)?;
+    let player = *game.players().first().ok_or_else(|| Error::new("the scenario has no player"))?;
+    Ok((game, player))
+}
+
+impl Table {
+    fn open(catalog: Catalog, launch: Option<Launch>) -> Result<Self> {
+        let playing = launch.is_some();
+        let launch = launch.unwrap_or_else(|| Launch { scenario: BACKDROP.into(), ..Launch::default() });
+        let (game, player) = seat(&catalog, &launch)?;
+        Ok(Self { catalog, game, player, playing, launch, new_mods: true, saves: saves::paths() })
+    }
+
+    fn serve(mut self, inbox: &Receiver<Request>, deliver: &dyn Fn(Delivery)) {
+        deliver(self.finish(Ok(Reply { jumped: true, began: self.launch.save.is_none(), ..Reply::default() })));
+        let mut next_tick = Instant::now();
+        loop {
+            let request = if self.playing && self.game.wants_ticks() {
+                inbox.recv_timeout(next_tick.saturating_duration_since(Instant::now()))
+            } else {
+                inbox.recv().map_err(RecvTimeoutError::from)
+            };
+            match request {
+                Ok(request) => {
+                    let reply = self.answer(request);
+                    let (reply, mods) = self.finish(reply);
+                    deliver((Reply { answers: true, ..reply }, mods));
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    // After a stall the lost ticks are dropped, not run in a rush.
+                    next_tick = (next_tick + TICK).max(Instant::now());
+                    let ticked = self.game.tick();
+                    deliver(self.finish(ticked.map(|()| Reply::default())));
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Reply> {
+        let notice = |text: &str| Reply { notice: Some(text.into()), ..Reply::default() };
+        Ok(match request {
+            Request::Load(id) => match self.saves.iter().find(|path| saves::id(path) == id) {
+                Some(path) => self.change_game(Launch::resuming(path.clone())?)?,
+                None => notice("There is no saved game."),
+            },
+            Request::Start(name) => {
+                let again = self.game.mods().scenario().manifest.name == name;
+                let mut launch =
+                    if again { self.launch.clone() } else { Launch { scenario: name.into(), ..Launch::default() } };
+                (launch.save, launch.setup.seed) = (None, fresh_seed());
+                self.change_game(launch)?
+            }
+            _ if !self.playing => Reply::default(),
+            Request::Key(key) => {
+                let input = self.game.input(self.player, &key)?;
+                let ask = Some(input.get::<Name>("ask")?).filter(|verb| !verb.is_empty());
+                Reply { notice: input.refused(), ask, ..Reply::default() }
+            }
+            Request::Order { to, verb, with } => {
+                Reply { notice: self.game.order_as(self.player, &to, &verb, &with)?.err(), ..Reply::default() }
+            }
+            Request::Undo if self.game.undo() => Reply { jumped: true, ..notice("Undone.") },
+            Request::Undo => notice("There is nothing to undo."),
+            Request::Save => {
+                saves::save(&self.game)?;
+                self.saves = saves::paths();
+                notice("The game is saved.")
+            }
+        })
+    }
+
+    /// The old game goes on if the new one cannot start.
+    fn change_game(&mut self, launch: Launch) -> Result<Reply> {
+        (self.game, self.player) = seat(&self.catalog, &launch)?;
+        let began = launch.save.is_none();
+        (self.playing, self.new_mods, self.launch) = (true, true, launch);
+        Ok(Reply { jumped: true, began, notice: (!began).then(|| "The game is loaded.".into()), ..Reply::default() })
+    }
+
+    /// What screens bind to as `shell`.
+    fn shell(&self) -> Value {
+        let current = self.game.mods().scenario();
+        let others =
+            self.catalog.named().filter(|each| each.manifest.scenario && each.manifest.name != current.manifest.name);
+        let scenarios = std::iter::once(current).chain(others).map(|each| {
+            record! { "id" => each.manifest.name.clone(), "title" => each.manifest.title().clone(), "summary" => each.manifest.summary.clone() }
+        });
+        let saves = Vec::from_iter(self.saves.iter().map(|path| saves::describe(path)));
+        record! { "playing" => self.playing, "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "saves" => saves }
+    }
+
+    /// Adds the view, and whatever has gone wrong.
+    fn finish(&mut self, reply: Result<Reply>) -> Delivery {
+        let mut reply = reply.unwrap_or_else(|error| Reply { errors: vec![error.to_string()], ..Reply::default() });
+        match self.game.view(self.player, &self.shell()) {
+            Ok(view) => reply.view = view,
+            Err(error) => reply.errors.push(error.to_string()),
+        }
+        reply.errors.extend(self.game.take_faults().iter().map(ToString::to_string));
+        reply.playing = self.playing;
+        (reply, std::mem::take(&mut self.new_mods).then(|| self.game.mods().clone()))
+    }
+}
