@@ -29,7 +29,11 @@ end
 function describe.outlook(lord)
   local parts = { at = words.at(lord.location), facing = compass.words[lord.facing], killer = lord.lord.killer }
   if not lord.alive then
-    return words.fill(parts.killer == "" and "{He} fell in battle {at}." or "{He} was slain by {killer} {at}.", lord, parts)
+    return words.fill(
+      parts.killer == "" and "{He} fell in battle {at}." or "{He} was slain by {killer} {at}.",
+      lord,
+      parts
+    )
   end
   local prospect = describe.prospect(lord)
   parts.towards = prospect and " to " .. words.place(prospect) or ""
@@ -114,8 +118,11 @@ function describe.battle(lord)
   local report = lord.lord.report
   if report.outcome == "none" then return nil end
   local lost = describe.soldiers(report.warriors_lost, report.riders_lost)
-  local text = { "In the battle of {area}, {name} " .. (lost and "lost {lost}, and " or "") .. "slew {slain} by {his} own hand." }
-  if report.warriors_slain > 0 then text[#text + 1] = "{His} warriors slew " .. words.number(report.warriors_slain) .. "." end
+  local text =
+    { "In the battle of {area}, {name} " .. (lost and "lost {lost}, and " or "") .. "slew {slain} by {his} own hand." }
+  if report.warriors_slain > 0 then
+    text[#text + 1] = "{His} warriors slew " .. words.number(report.warriors_slain) .. "."
+  end
   if report.riders_slain > 0 then text[#text + 1] = "{His} riders slew " .. words.number(report.riders_slain) .. "." end
   text[#text + 1] = OUTCOMES[report.outcome]
   if not lord.alive then text[#text + 1] = "{name} was slain." end
@@ -133,7 +140,12 @@ function describe.company(place, viewer)
     if army.stronghold then
       local holder = armies.is_hostile(army) and "The enemy holds" or "The " .. army.holder.name .. " hold"
       local terrain = place.terrain and place.terrain.name:lower() or "stronghold"
-      lines[#lines + 1] = ("%s the %s with %s %s."):format(holder, terrain, words.number(army.soldiers), army.stronghold.kind)
+      lines[#lines + 1] = ("%s the %s with %s %s."):format(
+        holder,
+        terrain,
+        words.number(army.soldiers),
+        army.stronghold.kind
+      )
     elseif army.regiment and armies.is_hostile(army) then
       regiments[#regiments + 1] = army
     end
@@ -145,11 +157,16 @@ function describe.company(place, viewer)
     local soldiers = describe.soldiers(lord.warriors.total, lord.riders.total)
     local stranger = lord.controller ~= viewer.controller and ", not of your company" or ""
     if lord ~= viewer then
-      lines[#lines + 1] = words.capital(words.title(lord)) .. (soldiers and ", with " .. soldiers or "") .. stranger .. "."
+      lines[#lines + 1] = words.capital(words.title(lord))
+        .. (soldiers and ", with " .. soldiers or "")
+        .. stranger
+        .. "."
     end
   end
   for _, thing in ipairs(world.at(place)) do
-    if thing.scenery or thing.find and thing.find.figures > 0 then lines[#lines + 1] = words.capital(thing.name) .. "." end
+    if thing.scenery or thing.find and thing.find.figures > 0 then
+      lines[#lines + 1] = words.capital(thing.name) .. "."
+    end
   end
   return lines
 end

@@ -40,7 +40,9 @@ function muster.at(rules, place)
       for _, kind in ipairs { "riders", "warriors" } do
         local unit = lord[kind]
         local success = (unit.energy + bonus + (kind == "riders" and charge or 0)) // 2 + rules.base_success
-        if unit.total > 0 then table.insert(field.friends, { men = unit.total, success = success, lord = lord, kind = kind }) end
+        if unit.total > 0 then
+          table.insert(field.friends, { men = unit.total, success = success, lord = lord, kind = kind })
+        end
       end
     end
   end

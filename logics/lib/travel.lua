@@ -18,9 +18,8 @@ function travel.obstacle(lord, why)
     open, reason = follower:can_step(lord.facing, "follow")
     if not open then return reason end
   end
-  if armies.count_friendly(lord.location:towards(lord.facing)) + #followers >= lords.stamina().crowd then
-    return "There is no room ahead."
-  end
+  local ahead = lord.location:towards(lord.facing) --[[@as Place]]
+  if armies.count_friendly(ahead) + #followers >= lords.stamina().crowd then return "There is no room ahead." end
 end
 
 ---@param lord Object

@@ -16,10 +16,12 @@ function words.capital(text) return text:sub(1, 1):upper() .. text:sub(2) end
 ---Fills in `{name}`, `{he}`, `{him}`, `{his}`, and any of `extra`. `{He}` and the like start with a capital.
 ---@param text string
 ---@param who Object
----@param extra? table<string, string|number>
+---@param extra? table<string, string|number|nil>
 ---@return string
 function words.fill(text, who, extra)
   local pronouns = PRONOUNS[who.lord and who.lord.gender or "neuter"]
+  ---@param token string
+  ---@return string?
   local function word(token)
     local key = token:lower()
     local found = extra and extra[key] or pronouns[key] or key == "name" and who.name

@@ -22,7 +22,8 @@ local function hindrance(lord)
   end
   reason = reason or travel.obstacle(lord, "move")
   if reason then return reason end
-  if armies.has_enemy(lord.location:towards(lord.facing)) then return "The enemy is ahead: attack, or turn aside." end
+  local ahead = lord.location:towards(lord.facing) --[[@as Place]]
+  if armies.has_enemy(ahead) then return "The enemy is ahead: attack, or turn aside." end
   if armies.has_enemy(lord.location) and lord.time ~= lords.stamina().dawn then
     return words.fill("{name} is among the enemy, and can slip away only at dawn.", lord)
   end

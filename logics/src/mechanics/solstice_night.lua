@@ -7,6 +7,7 @@ local words = require "words"
 ---@return Marks, Place[]
 local function mark_targets()
   local marks, marked = {}, {}
+  ---@param place Place?
   local function mark(place)
     if place and not marks[place] then
       marks[place], marked[#marked + 1] = true, place

@@ -91,6 +91,8 @@ return logic {
         end
       end,
       run = function(self, order)
+        ---@param stronghold Logic
+        ---@return integer
         local function spare(stronghold) return math.min(self.recruit_amount, stronghold.soldiers - stronghold.min) end
         transfer(order, spare, "{name} recruits {men} {kind}.")
       end,

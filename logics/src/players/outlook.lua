@@ -18,7 +18,8 @@ local function distant_sprites(here, depth)
     local place = object.location
     if (place.x - here.x) ^ 2 + (place.y - here.y) ^ 2 <= depth * (depth + 1) then
       if object.scenery then sprites[#sprites + 1] = { object = object } end
-      local is_army = (object.soldiers or 0) > 0 or object.lord and lords.is_present(object) and lords.has_soldiers(object)
+      local is_army = (object.soldiers or 0) > 0
+        or object.lord and lords.is_present(object) and lords.has_soldiers(object)
       if is_army and not bannered[place] and place.terrain and place.terrain.terrain_info.open then
         bannered[place], sprites[#sprites + 1] = true, { look = "army", place = place }
       end
@@ -32,6 +33,8 @@ end
 ---@return table[]
 local function figures(ahead)
   local row = {}
+  ---@param figure table
+  ---@param count integer
   local function add(figure, count)
     for _ = 1, math.min(count, MAX_FIGURES - #row) do
       row[#row + 1] = figure
@@ -142,7 +145,8 @@ return logic {
         facts.here = { name = words.capital(words.place(here)), lines = describe.company(here, lord) }
         facts.ahead = ahead and { name = words.capital(words.place(ahead)), lines = describe.company(ahead, lord) }
       end
-      msg.eye, msg.depth, msg.sprites, msg.sighted, msg.marks, msg.facts = lord, self.depth, sprites, sighted, marks, facts
+      msg.eye, msg.depth, msg.sprites, msg.sighted, msg.marks, msg.facts =
+        lord, self.depth, sprites, sighted, marks, facts
     end,
   },
 }

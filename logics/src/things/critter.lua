@@ -42,7 +42,9 @@ return logic {
           lords.tell(lord, "{name} slays the {foe}.", parts)
         else
           local rode = lord.lord.riding
-          if not lords.cheat_death(lord, parts.foe) then return lords.tell(lord, "The {foe} have slain {name}.", parts) end
+          if not lords.cheat_death(lord, parts.foe) then
+            return lords.tell(lord, "The {foe} have slain {name}.", parts)
+          end
           parts.loss = rode and not lord.lord.riding and words.fill(", but loses {his} horse", lord) or ""
           lords.tell(lord, "{name} slays the {foe}{loss}.", parts)
         end

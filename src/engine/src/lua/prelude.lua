@@ -13,6 +13,7 @@
 
 ---@type Host, table<string, any>, table<string, function>
 local host, loaded, loaders = ...
+-- selene: allow(global_usage)
 ---@type table<string, any>, table<string, any>, table<string, any>
 local globals, tables, maths = _G, table, math
 local freeze, line_of = tables.freeze, globals.debug.info
@@ -24,6 +25,9 @@ local freeze, line_of = tables.freeze, globals.debug.info
 ---@return table
 local function strict(kind, members, properties)
   properties = properties or {}
+  ---@param _ table
+  ---@param name any
+  ---@return any
   local function index(_, name)
     if properties[name] then return properties[name]() end
     local known = host.keys(members)
@@ -123,12 +127,18 @@ end
 
 local clone, plain_ipairs = tables.clone, ipairs
 
+---@param value any
+---@return table
 function tables.clone(value) return globals.typeof(value) == "part" and host.copy(value) or clone(value) end
 
+---@param list any
+---@return function, any, integer
 function globals.ipairs(list) return plain_ipairs(opened(list)) end
 
 -- Luau's own order depends on addresses, so a replay could differ. These go by sorted keys.
 
+---@param of any
+---@return fun(): any, any
 function globals.pairs(of)
   of = opened(of)
   local keys, position = host.keys(of), 0
@@ -140,6 +150,10 @@ function globals.pairs(of)
   end
 end
 
+---@param of any
+---@param key? any
+---@return any key
+---@return any value
 function globals.next(of, key)
   of = opened(of)
   local probe = of
@@ -163,6 +177,7 @@ function maths.random(low, high)
   return host.world.random(high and low or 1, high or low)
 end
 
+---@param ... any
 function globals.print(...)
   local words = {}
   for index = 1, select("#", ...) do
