@@ -132,7 +132,11 @@ function lords.kill(lord, killer)
   self.carrying = nil
   if item and item.item.unique then
     for _, other in ipairs(world.at(lord.location, "find")) do
-      other:despawn()
+      if other.item and other.item.unique then
+        other.location = nil -- Lost, but the rules that ask who carries it still apply.
+      else
+        other:despawn()
+      end
     end
     item.location = lord.location
   elseif item then

@@ -120,6 +120,9 @@ return logic {
       label = "Turn",
       hidden = true,
       fields = { to = field.direction {} },
+      check = function(_, order)
+        if order.to == "up" or order.to == "down" then order:refuse("A lord faces a point of the compass.") end
+      end,
       run = function(self, order)
         self.object.facing = order.to
         sight.gaze(self.object)

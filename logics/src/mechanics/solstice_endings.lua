@@ -1,4 +1,4 @@
-local missions = "SELECT object FROM mission WHERE enabled AND (:all OR condition = 'dead') ORDER BY priority"
+local missions = "SELECT object FROM mission WHERE :all OR condition = 'dead' ORDER BY priority"
 local endings = "SELECT object FROM ending WHERE enabled AND mission.mission.complete ORDER BY priority"
 
 ---@param all boolean Whether to judge every mission, or only those about deaths.

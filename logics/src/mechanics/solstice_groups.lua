@@ -19,7 +19,7 @@ local function cannot_follow(self, lord, leader)
   if not leader or not beside or leader.controller ~= lord.controller then return "There is nobody here to follow." end
   if leader.lord.loyalty ~= lord.lord.loyalty then return words.fill("{name} serves another cause.", leader) end
   if leader.lord.leader then return words.fill("{name} is a follower {him}self.", leader) end
-  if #lords.followers(leader) + #lords.followers(lord) >= self.max_followers then return "That group is full." end
+  if #lords.followers(leader) >= self.max_followers then return "That group is full." end
 end
 
 ---@param _ Logic

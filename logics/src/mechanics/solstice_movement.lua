@@ -48,6 +48,7 @@ return logic {
     move = {
       label = "Move",
       key = "Up",
+      hidden = true, -- It has a button of its own, which does not shift under the pointer as orders come and go.
       with = "lord",
       check = function(_, order)
         local reason = hindrance(order.who)

@@ -94,6 +94,7 @@ local function roster(player, marks)
     if lord.location and lords.obeys(lord) then
       rows[#rows + 1] = {
         lord = lord,
+        daylight = lord.alive and lord.time or 0,
         where = words.capital(words.place(lord.location)),
         time = not lord.alive and "Dead" or leader and "Follows " .. leader.name or describe.time(lord),
         soldiers = lord.alive and describe.soldiers(lord.warriors.total, lord.riders.total) or "",

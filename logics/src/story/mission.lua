@@ -19,6 +19,8 @@ local CONDITIONS = {
   together = function(subject, first) return whereabouts(first) ~= nil and whereabouts(subject) == whereabouts(first) end,
 }
 
+local SUBJECTS = { held = "stronghold", fallen = "stronghold", dead = "alive", complete = "mission" }
+
 ---@param self Logic
 ---@return boolean
 local function is_met(self)
@@ -59,6 +61,21 @@ return logic {
   },
   messages = { judge = {} },
   on = {
+    start = function(self)
+      local needed = SUBJECTS[self.condition]
+      for index, subject in ipairs(self.subjects) do
+        if needed and not subject:has(needed) and (index == 1 or self.condition ~= "held") then
+          error(
+            ("the condition `%s` needs a subject with `%s`, and `%s` has none"):format(
+              self.condition,
+              needed,
+              subject.id
+            )
+          )
+        end
+      end
+    end,
+
     judge = function(self)
       local was_complete = self.complete
       local lasting = not self.fleeting and self.condition ~= "held" and self.condition ~= "fallen"

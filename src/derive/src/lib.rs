@@ -27,8 +27,12 @@ fn logic(item: &ItemStruct) -> syn::Result<Tokens> {
             pub const #key: ::gloaming_engine::Key<#ty> = ::gloaming_engine::Key::field(#logic, #name);
         }
     });
+    let idents = item.fields.iter().map(|field| &field.ident);
     Ok(quote! {
         impl #ident { #(#keys)* }
+
+        // The struct only declares; its values live in the world. This keeps its fields from seeming unused.
+        const _: fn(&#ident) = |_logic| { #(let _ = &_logic.#idents;)* };
 
         impl ::gloaming_engine::LogicData for #ident {
             const NAME: &str = #logic;

@@ -1,3 +1,93 @@
-pub fn open(_: gloaming_engine::Catalog, _: Option<crate::Launch>) -> gloaming_engine::Result<std::process::ExitCode> {
-    todo!()
+//! The game's window. It shows the views that the simulation sends, and sends back what the player does.
+
+mod button;
+mod gadgets;
+mod interface;
+mod landscape;
+mod pictures;
+mod question;
+mod theme;
+
+use std::{
+    process::ExitCode,
+    sync::{Arc, OnceLock},
+};
+
+use bevy::{
+    log::{Level, LogPlugin},
+    prelude::*,
+    render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
+    window::{PrimaryWindow, WindowResizeConstraints},
+    winit::{EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
+};
+use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use gloaming_engine::{Catalog, fail};
+use interface::Interface;
+use landscape::{Landscape, LandscapePlugin};
+
+use crate::{Launch, Simulation};
+
+/// Opens the title screen, or goes straight into a game. Returns when the window closes.
+pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result<ExitCode> {
+    let waker = Arc::new(OnceLock::<EventLoopProxy<WinitUserEvent>>::new());
+    let shared = waker.clone();
+    let wake = move || {
+        shared.get().and_then(|proxy| proxy.send_event(WinitUserEvent::WakeUp).ok());
+    };
+    // Before the window, so that a broken mod is an error in the terminal and nothing more.
+    let interface = Interface::new(Simulation::spawn(catalog, launch, wake)?)?;
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+        fail!("there is no X11 display to open a window on; `gloaming run` and `gloaming shot` need none");
+    }
+
+    let resize_constraints = WindowResizeConstraints { min_width: 640.0, min_height: 480.0, ..default() };
+    let window = Window { title: "Gloaming".into(), resize_constraints, ..default() };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        // Frames are drawn only when something changes, so each must be whole when it is.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .disable::<PipelinedRenderingPlugin>();
+    let at_rest = UpdateMode::reactive_low_power(std::time::Duration::from_secs(60));
+    let mut app = App::new();
+    app.add_plugins((plugins, EguiPlugin::default(), LandscapePlugin))
+        .insert_resource(WinitSettings { focused_mode: at_rest, unfocused_mode: at_rest })
+        .insert_non_send(interface)
+        .add_systems(Startup, add_camera)
+        .add_systems(PreUpdate, |mut interface: NonSendMut<Interface>| interface.receive())
+        .add_systems(EguiPrimaryContextPass, show);
+    waker.get_or_init(|| (**app.world().resource::<EventLoopProxyWrapper>()).clone());
+    Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn add_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
+    settings.auto_create_primary_context = false;
+    commands.spawn((Camera2d, Msaa::Off, PrimaryEguiContext));
+}
+
+fn show(
+    mut contexts: EguiContexts,
+    mut interface: NonSendMut<Interface>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    mut exit: MessageWriter<AppExit>,
+    mut has_fonts: Local<bool>,
+    landscape: Res<Landscape>,
+) -> Result {
+    let backdrop = contexts.add_image(bevy_egui::EguiTextureHandle::Weak(landscape.picture.id()));
+    let context: &egui::Context = contexts.ctx_mut()?;
+    context.set_zoom_factor(theme::zoom(window.width(), window.height()));
+    if !std::mem::replace(&mut *has_fonts, true) {
+        // They take effect from the next frame.
+        theme::install(context);
+        context.request_repaint();
+        return Ok(());
+    }
+    interface.show(context, backdrop);
+    if window.title != interface.title() {
+        window.title = interface.title();
+    }
+    if let Some(status) = interface.exit {
+        exit.write(AppExit::from_code(status));
+    }
+    Ok(())
 }

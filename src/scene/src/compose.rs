@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
 
-use gloaming_engine::{Chart, Eye, Name, Sprite, Value, View};
+use gloaming_engine::{Chart, Eye, Sprite, Value, View};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Art, ColourMap, Quad, Rect, Scene, patch::Piece};
@@ -14,7 +14,8 @@ const HORIZON: f32 = 0.58;
 /// In cells.
 const EYE_HEIGHT: f32 = 0.2;
 const FIGURE_DISTANCE: f32 = 0.8;
-const FIGURE_SPACING: f32 = 0.17;
+/// How far apart figures stand, as a share of the widest one's width.
+const FIGURE_SPACING: f32 = 0.8;
 const UNDERFOOT_DISTANCE: f32 = 0.62;
 /// Anything nearer is being stepped through, and would fill the picture.
 const NEAREST: f32 = 0.5;
@@ -22,7 +23,7 @@ const NEAREST: f32 = 0.5;
 const PLAIN_DAYLIGHT: f32 = 0.45;
 
 /// Where the landscape is seen from. It lies between cells and directions while a step or turn plays out.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Camera {
     pub x: f32,
     pub y: f32,
@@ -76,7 +77,7 @@ impl ChartWindow {
     /// Takes in all that has been discovered, as large as it fits.
     pub fn fitting(chart: &Chart, size: [u32; 2]) -> Self {
         const LARGEST_CELL: f32 = 1.0 / 14.0;
-        let known = || discovered(chart).map(|(x, y, _)| [x, y]);
+        let known = || chart.discovered().map(|(x, y, _)| [x, y]);
         let span = |axis: usize| {
             let (low, high) =
                 (known().map(|cell| cell[axis]).min().unwrap_or(0), known().map(|cell| cell[axis]).max().unwrap_or(0));
@@ -91,13 +92,6 @@ impl ChartWindow {
     pub fn centre(self, x: i32, y: i32) -> [f32; 2] {
         [(x as f32 + 0.5 - self.left) * self.cell, (y as f32 + 0.5 - self.top) * self.cell]
     }
-}
-
-fn discovered(chart: &Chart) -> impl Iterator<Item = (i32, i32, &Name)> {
-    let cells = chart.cells.iter().zip(0..).filter(|(look, _)| **look > 0);
-    cells.map(|(&look, index)| {
-        (chart.left + index % chart.columns, chart.top + index / chart.columns, &chart.looks[look as usize - 1])
-    })
 }
 
 struct Composer<'a> {
@@ -169,15 +163,19 @@ impl<'a> Composer<'a> {
 
     fn figures(&mut self, view: &View, camera: Camera) {
         let row: Vec<_> = view.sprites.iter().filter(|sprite| sprite.near).collect();
-        for (index, sprite) in row.iter().enumerate() {
+        let drawn =
+            Vec::from_iter(row.iter().zip(0..).map(|(sprite, index)| self.sprite(sprite, index, FIGURE_DISTANCE)));
+        let widest = drawn.iter().flatten().map(|piece| piece.width).fold(0.0, f32::max);
+        let room = self.scene.size[0] as f32 / (FOCAL * self.scene.size[1] as f32) * FIGURE_DISTANCE - widest;
+        let spacing = (widest * FIGURE_SPACING).min(room / row.len() as f32);
+        for (index, (sprite, pieces)) in row.iter().zip(drawn).enumerate() {
             let (angle, distance) = camera.sight(sprite.x as f32, sprite.y as f32);
             // The cell ahead is further off on a diagonal, but its figures should stand as near.
             let settled =
                 view.eye.as_ref().map_or(1.0, |eye| Camera::of(eye).sight(sprite.x as f32, sprite.y as f32).1).max(1.0);
             let stagger = if index % 2 == 1 { 0.03 } else { 0.0 };
             let distance = FIGURE_DISTANCE * distance / settled + stagger;
-            let across = (index as f32 - (row.len() - 1) as f32 / 2.0) * FIGURE_SPACING;
-            let pieces = self.sprite(sprite, index as i64, distance);
+            let across = (index as f32 - (row.len() - 1) as f32 / 2.0) * spacing;
             // In front of the cell's own terrain, some of which comes as far forward as they do.
             self.stand(pieces, (angle + across / distance, distance), Some(distance * 0.5));
         }
@@ -230,7 +228,7 @@ impl Art {
         /// Far enough that patches leave out their small detail.
         const DETAIL: f32 = 4.0;
         let mut composer = Composer::new(self, size, PLAIN_DAYLIGHT);
-        for (x, y, look) in discovered(chart) {
+        for (x, y, look) in chart.discovered() {
             let [middle, level] = window.centre(x, y);
             let mut pieces =
                 composer.expand(look, seed(x, y, 0), DETAIL, &|name| (name == "terrain").then(|| look.clone()).into());

@@ -46,6 +46,12 @@ pub struct Art {
 }
 
 impl Art {
+    /// Names the files that `load` would read, so that a caller can tell whether it need load again.
+    pub fn sources(mods: &ModSet) -> Vec<String> {
+        let files = mods.of_kind("patches", "ron").chain(mods.of_kind("art", "svg")).map(|(_, file)| file);
+        files.chain(mods.file("colours.ron")).map(|file| file.shown.clone()).collect()
+    }
+
     pub fn load(mods: &ModSet) -> Result<Self> {
         let patches = patch::Patches::load(mods)?;
         let colours =

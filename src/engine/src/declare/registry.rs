@@ -34,7 +34,8 @@ impl SlotRef {
 /// What `obj.name` means.
 #[derive(Clone, Copy)]
 pub(crate) enum Member {
-    Semantic(SlotRef),
+    /// On an object, always a semantic.
+    Field(SlotRef),
     Logic(LogicId),
 }
 
@@ -152,7 +153,7 @@ impl Registry {
         check_name(name)?;
         let owner = match self.members.insert(name.clone(), member) {
             Some(Member::Logic(_)) => "a Logic",
-            Some(Member::Semantic(_)) => "a semantic",
+            Some(Member::Field(_)) => "a semantic",
             None if OBJECT_NAMES.iter().chain(&PLAYER_NAMES).any(|taken| taken == name) => "an object's method",
             None => return Ok(()),
         };
@@ -172,7 +173,7 @@ impl Registry {
             return Ok(());
         }
         let store = self.add_store(name, Names::from_iter([(name.clone(), field.clone())]));
-        self.claim(name, Member::Semantic(SlotRef::whole(store)))
+        self.claim(name, Member::Field(SlotRef::whole(store)))
     }
 
     fn add_message(&mut self, name: &Name, fields: &Names<Field>) -> Result<()> {
@@ -324,7 +325,7 @@ impl Registry {
     }
 
     pub fn semantic(&self, name: &str) -> Option<SlotRef> {
-        if let Member::Semantic(slot) = self.members.get(name)? { Some(*slot) } else { None }
+        if let Member::Field(slot) = self.members.get(name)? { Some(*slot) } else { None }
     }
 
     pub fn semantic_named(&self, name: &str) -> Result<SlotRef> {
@@ -332,7 +333,7 @@ impl Registry {
     }
 
     pub fn semantics(&self) -> impl Iterator<Item = &Name> {
-        self.members.iter().filter(|(_, member)| matches!(member, Member::Semantic(_))).map(|(name, _)| name)
+        self.members.iter().filter(|(_, member)| matches!(member, Member::Field(_))).map(|(name, _)| name)
     }
 
     pub(crate) fn member(&self, name: &str) -> Result<Member> {
@@ -352,7 +353,7 @@ impl Registry {
 
     pub(crate) fn store_of(&self, member: Member) -> StoreId {
         match member {
-            Member::Semantic(slot) => slot.store,
+            Member::Field(slot) => slot.store,
             Member::Logic(logic) => self.logic(logic).store,
         }
     }

@@ -75,15 +75,15 @@ impl Game {
     fn deliver_to(&mut self, object: ObjectId, message: &Message) -> Result<()> {
         let id = message.spec().id.expect("an order is not delivered as a message");
         let Some(identity) = self.find_identity(object).filter(|identity| !identity.is_template) else { return Ok(()) };
-        let mut listening =
-            identity.logics.iter().copied().filter(|&logic| self.registry().logic(logic).handler(id).is_some());
-        let Some(first) = listening.next() else { return Ok(()) };
-        // Listed beforehand, so that a Logic added on the way does not hear this message.
-        let rest: Vec<_> = listening.collect();
-        if !identity.ignoring.contains(&(first, id)) {
-            self.hear(object, first, id, message)?;
+        let listens = |logic: &LogicId| self.registry().logic(*logic).handler(id).is_some();
+        let Some(position) = identity.logics.iter().position(listens) else { return Ok(()) };
+        let (first, rest) = (identity.logics[position], &identity.logics[position + 1..]);
+        if identity.ignoring.is_empty() && !rest.iter().any(listens) {
+            return self.hear(object, first, id, message);
         }
-        rest.into_iter().try_for_each(|logic| self.deliver_to_logic(object, logic, message))
+        // Listed beforehand, so that a Logic added on the way does not hear this message.
+        let listening = Vec::from_iter(identity.logics.iter().copied().filter(listens));
+        listening.into_iter().try_for_each(|logic| self.deliver_to_logic(object, logic, message))
     }
 
     /// Delivers to one Logic, if the object still holds it and it is listening.

@@ -15,7 +15,7 @@ pub(crate) use guard::{Guard, fuel};
 pub use orders::{Offer, Picker};
 pub use route::Route;
 
-use crate::{Error, ModSet, Name, Result, World, lua::Host, query::QueryCache};
+use crate::{Error, Key, ModSet, Name, ObjectId, Result, Value, World, lua::Host, query::QueryCache};
 
 /// Done, or refused for a reason that a player can read. A refusal is part of the game, not an error.
 pub type Verdict = std::result::Result<(), Name>;
@@ -67,6 +67,11 @@ impl Game {
 
     pub fn mods(&self) -> &ModSet {
         &self.mods
+    }
+
+    /// [`World::set`]. Through `Deref`, `value` could not be read from the game in the same call.
+    pub fn set<T: Into<Value>>(&mut self, object: ObjectId, key: Key<T>, value: T) -> Result<()> {
+        self.world.set(object, key, value)
     }
 
     /// Runs `work`, and takes back all that it did if it fails.

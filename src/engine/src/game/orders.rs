@@ -88,6 +88,13 @@ impl Game {
         let mut refusal = None;
         for source in self.sources(who)?.into_iter().filter(|source| source.order.message.name == verb) {
             let order = self.order_message(&source, who, arguments)?;
+            // North is no natural default, as 0, false and nothing are.
+            let is_missing = |(name, field): &(&Name, &Field)| {
+                field.kind == Kind::Direction && field.default.is_nil() && arguments.entry(name).is_nil()
+            };
+            if let Some((name, _)) = order.spec().fields.iter().find(is_missing) {
+                fail!("the order `{verb}` needs a direction, as in {{ {name} = \"ne\" }}");
+            }
             let verdict = self.turn(|game| match game.check(&source, who, &order)? {
                 Ok(()) => game.run_side(&source.order.run, &source, &order),
                 refused => Ok(refused),
@@ -116,7 +123,13 @@ impl Game {
     /// Hands a key press to the player's Logics, as one step of undo. Returns the `input` message.
     pub fn input(&mut self, player: ObjectId, key: &str) -> Result<Message> {
         let input = Message::builtin(self, Builtin::Input, [key.into(), "".into()]);
-        self.turn(|game| game.deliver(&[player], &input).map(Ok)).map(|_| input)
+        let press = |game: &mut Self| {
+            let before = game.progress();
+            game.deliver(&[player], &input)?;
+            // A key that does nothing leaves nothing to undo.
+            Ok(if game.progress() == before { Err(Name::default()) } else { Ok(()) })
+        };
+        self.turn(press).map(|_| input)
     }
 
     /// The objects on `who`'s cell and the cell he faces, and those that share his controller.

@@ -21,6 +21,7 @@ impl Game {
             }
             if !game.is_over() {
                 game.counters.day += 1;
+                game.counters.night_turn = game.counters.turn;
                 game.announce(Builtin::Night)?;
                 game.deliver_due(Clock::Day)?;
                 game.announce(Builtin::Dawn)?;

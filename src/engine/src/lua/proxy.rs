@@ -31,6 +31,29 @@ fn push_method(stack: Stack) -> bool {
     api!(stack.lua_rawget(ffi::lua_upvalueindex(1))) != ffi::LUA_TNIL
 }
 
+/// The field, semantic or Logic that the key names on an object, or on one of its Logics.
+#[inline(always)]
+fn meaning(stack: Stack, game: &mut Game, logic: Option<LogicId>) -> Result<Option<Member>> {
+    #[inline(never)]
+    fn look_up(stack: Stack, game: &mut Game, key: (usize, Option<LogicId>)) -> Result<Option<Member>> {
+        let (name, registry) = (stack.text(2)?, game.registry());
+        let found = match key.1 {
+            Some(logic) => registry.logic(logic).fields.get(name).copied().map(Member::Field),
+            None => registry.members.get(name).copied(),
+        };
+        if let Some(member) = found {
+            api!(stack.lua_ref(2));
+            game.lua.handles.names.insert(key, member);
+        }
+        Ok(found)
+    }
+    let key = (api!(stack.lua_topointer(2)).addr(), logic);
+    match game.lua.handles.names.get(&key) {
+        Some(member) => Ok(Some(*member)),
+        None => look_up(stack, game, key),
+    }
+}
+
 /// Pushes a value, or for a record or a list, the address that writes through to it.
 #[inline]
 fn push_live(stack: Stack, game: &mut Game, value: &Value, address: impl FnOnce() -> Part) {
@@ -64,16 +87,15 @@ impl Proxy for ObjectId {
     const TYPE: &str = "object";
 
     fn get(&self, stack: Stack, game: &mut Game) -> Result<()> {
-        let name = stack.text(2)?;
-        match game.registry().members.get(name).copied() {
+        match meaning(stack, game, None)? {
             Some(_) if !game.exists(*self) => return Err(game.gone(*self)),
-            Some(Member::Semantic(slot)) if game.value(*self, slot).is_some() => push_field(stack, game, *self, slot)?,
+            Some(Member::Field(slot)) if game.value(*self, slot).is_some() => push_field(stack, game, *self, slot)?,
             Some(member @ Member::Logic(logic)) if game.has_member(*self, member) => {
                 stack.push(game, &Value::Logic(*self, logic))
             }
             Some(_) => api!(stack.lua_pushnil()),
             None if push_method(stack) => {}
-            None => push_member(stack, game, (*self).into(), name)?,
+            None => push_member(stack, game, (*self).into(), stack.text(2)?)?,
         }
         Ok(())
     }
@@ -82,7 +104,7 @@ impl Proxy for ObjectId {
         match stack.text(2)? {
             name @ ("id" | "template") => fail!("an object's `{name}` cannot be changed"),
             name => match game.registry().member(name)? {
-                Member::Semantic(slot) => game.write(*self, slot, value),
+                Member::Field(slot) => game.write(*self, slot, value),
                 Member::Logic(_) => fail!("`{name}` is a Logic: write its fields, or use `add` and `remove`"),
             },
         }
@@ -98,17 +120,20 @@ impl Proxy for (ObjectId, LogicId) {
 
     #[inline]
     fn get(&self, stack: Stack, game: &mut Game) -> Result<()> {
-        let (&(object, logic), name) = (self, stack.text(2)?);
-        match game.registry().logic(logic).fields.get(name) {
-            Some(&slot) => push_field(stack, game, object, slot),
-            None if name != "object" && push_method(stack) => Ok(()),
-            None => push_member(stack, game, Value::Logic(object, logic), name),
+        let &(object, logic) = self;
+        match meaning(stack, game, Some(logic))? {
+            Some(Member::Field(slot)) => push_field(stack, game, object, slot),
+            _ if push_method(stack) => Ok(()),
+            _ => push_member(stack, game, Value::Logic(object, logic), stack.text(2)?),
         }
     }
 
     #[inline]
     fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()> {
-        let slot = game.registry().logic(self.1).slot(stack.text(2)?)?;
+        let slot = match meaning(stack, game, Some(self.1))? {
+            Some(Member::Field(slot)) => slot,
+            _ => game.registry().logic(self.1).slot(stack.text(2)?)?,
+        };
         game.write(self.0, slot, value)
     }
 

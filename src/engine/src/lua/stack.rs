@@ -3,10 +3,11 @@
 use std::{ffi::c_int, ptr::NonNull};
 
 use mlua::{Lua, ffi};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::part::Part;
-use crate::{Error, Game, LogicId, Message, Name, ObjectId, Place, Result, Value, fail, game::fuel};
+use crate::{Error, Game, LogicId, Message, Name, ObjectId, Place, Result, Value, declare::Member, fail, game::fuel};
 
 /// Tables nest no deeper than this, which also catches one that contains itself.
 const MAX_DEPTH: usize = 32;
@@ -42,6 +43,9 @@ pub(super) struct Handles {
     objects: Vec<(Option<Pinned>, SmallVec<[(LogicId, Pinned); 2]>)>,
     /// A weak table, by packed coordinates.
     places: Pinned,
+    /// What a name means on an object, or on one Logic, by the address of the Lua string. Luau keeps one
+    /// copy of each string, and these are pinned, so the address is as good as the text and far quicker.
+    pub names: FxHashMap<(usize, Option<LogicId>), Member>,
 }
 
 impl Handles {
@@ -52,7 +56,7 @@ impl Handles {
         let stack = Stack(lua.exec_raw_lua(|raw| raw.state()));
         let on_error = with_top(lua, super::call::error_handler(lua)?, Stack::pin)?;
         let trampoline = with_top(lua, super::call::trampoline(lua)?, Stack::pin)?;
-        Ok(Self { stack, on_error, trampoline, objects: Vec::new(), places })
+        Ok(Self { stack, on_error, trampoline, objects: Vec::new(), places, names: FxHashMap::default() })
     }
 }
 

@@ -59,7 +59,8 @@ impl File {
         }
     }
 
-    /// UTF-8, or whatever a byte-order mark says.
+    /// UTF-8, or whatever a byte-order mark says, with Unix line ends: a string that spans lines must
+    /// be the same whichever system saved it.
     pub fn text(&self) -> Result<String> {
         let bytes = self.bytes()?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
@@ -67,7 +68,7 @@ impl File {
             Some(offset) if malformed => {
                 Err(Error::new("this is not UTF-8 text; save the file as UTF-8").at(self.line_at(&text, offset)))
             }
-            _ => Ok(text.into_owned()),
+            _ => Ok(text.replace("\r\n", "\n")),
         }
     }
 

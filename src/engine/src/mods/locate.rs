@@ -12,7 +12,7 @@ impl File {
     /// The line of the value that `path` leads to through maps and structs, or as near as it gets.
     pub fn locate(&self, path: &[&str]) -> Origin {
         let Ok(text) = self.text() else { return self.origin() };
-        let mut found = text.as_str();
+        let mut found = text.trim_start();
         for key in path {
             match ron_options().from_str_seed(found, Entry(key)) {
                 Ok(Some(value)) => found = value.trim().get_ron(),

@@ -1,7 +1,8 @@
 //! Reads one layer of the map from a Tiled file. A tile's class is the value that it paints.
 
 use std::{
-    io::{self, Cursor},
+    cell::Cell,
+    io::{self, Cursor, Read},
     path::{Component, Path},
 };
 
@@ -19,16 +20,30 @@ pub fn load_tmx(file: &File, open: impl Fn(&Path) -> Option<File>) -> Result<til
     const MAP: &str = "map.tmx";
     let text = file.text()?;
     check_sizes(file, &text)?;
-    let reader = |path: &Path| {
-        let text =
-            if path == Path::new(MAP) { Ok(text.clone()) } else { open(path).ok_or(io::ErrorKind::NotFound)?.text() };
-        text.map(Cursor::new).map_err(io::Error::other)
+    let reached = Cell::new(0);
+    let reader = |path: &Path| -> io::Result<Box<dyn Read>> {
+        if path == Path::new(MAP) {
+            return Ok(Box::new(Watched { text: text.as_bytes(), reached: &reached }));
+        }
+        Ok(Box::new(Cursor::new(open(path).ok_or(io::ErrorKind::NotFound)?.text().map_err(io::Error::other)?)))
     };
-    tiled::Loader::with_reader(reader).load_tmx_map(MAP).map_err(|error| Error::new(error).at(file.origin()))
+    let loaded = tiled::Loader::with_reader(reader).load_tmx_map(MAP);
+    loaded.map_err(|error| Error::new(error).at(file.line_at(&text, reached.get().saturating_sub(1))))
 }
 
-/// The `tiled` crate gives no line for a fault, and panics on a layer with too few tiles, so the XML is
-/// gone over first.
+/// Notes how far the parser has read, since the `tiled` crate gives no line for a fault.
+struct Watched<'a> {
+    text: &'a [u8],
+    reached: &'a Cell<usize>,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.text.read(into).inspect(|count| self.reached.update(|reached| reached + count))
+    }
+}
+
+/// The `tiled` crate panics on a layer with too few tiles, and sets no limit on a map's size.
 fn check_sizes(file: &File, text: &str) -> Result<()> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {

@@ -142,7 +142,7 @@ impl Reader<'_> {
                     let registry = self.world.registry();
                     let names: Vec<Name> = match self.from {
                         Some(Member::Logic(logic)) => registry.logic(logic).fields.keys().cloned().collect(),
-                        Some(Member::Semantic(slot)) => vec![registry.slot_name(slot).into()],
+                        Some(Member::Field(slot)) => vec![registry.slot_name(slot).into()],
                         None => vec!["name".into(), "location".into()],
                     };
                     for name in std::iter::once("id".into()).chain(names.into_iter().filter(|name| name != "id")) {
@@ -299,6 +299,7 @@ impl Reader<'_> {
         };
         let distinct = list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct);
         let total = TOTALS.iter().find(|(other, _)| *other == name).map(|(_, total)| *total);
+        let is_known = total.is_some() || FUNCTIONS.iter().any(|(other, ..)| *other == name);
         let mut arguments = Vec::new();
         for argument in &list.args {
             arguments.push(match argument {
@@ -306,7 +307,9 @@ impl Reader<'_> {
                     self.plain_expr(expr, "another total")?
                 }
                 ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expr)) => self.expr(expr)?,
-                ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard) if total == Some(Total::Count) => {
+                ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard)
+                    if total == Some(Total::Count) || !is_known =>
+                {
                     Expr::Path(None, Vec::new())
                 }
                 other => fail!("`{other}` is not understood in {name}()"),

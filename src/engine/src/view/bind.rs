@@ -53,7 +53,14 @@ impl Binder<'_> {
                 let rows = list.as_items().unwrap_or_default().iter().take(MAX_ROWS).zip(1i64..);
                 return rows
                     .flat_map(|(row, number)| {
-                        self.gadgets(gadgets, &roots.clone().with("row", row.clone()).with("number", number))
+                        self.gadgets(
+                            gadgets,
+                            &roots
+                                .clone()
+                                .with("row", row.clone())
+                                .with("number", number)
+                                .with("digit", (number < 10).then_some(number)),
+                        )
                     })
                     .collect();
             }

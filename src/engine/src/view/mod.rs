@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Direction, Discovery, FromValue, Game, Message, Name, Names, ObjectId, Offer, Place, Result, SlotRef, Value, World,
-    declare::Builtin, record, world::Viewer,
+    declare::Builtin,
+    record,
+    world::{Counters, Viewer},
 };
 
 /// A chart shows at most this many cells each way, around the eye.
@@ -21,6 +23,8 @@ const CHART_SIDE: i32 = 128;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
+    /// The scenario's.
+    pub title: Name,
     pub day: i64,
     pub outcome: Option<Name>,
     /// What he was told by the latest order or night.
@@ -82,6 +86,16 @@ pub struct Chart {
     pub marks: Vec<Mark>,
 }
 
+impl Chart {
+    /// Each discovered cell's x, y and patch.
+    pub fn discovered(&self) -> impl Iterator<Item = (i32, i32, &Name)> {
+        let cells = self.cells.iter().zip(0..).filter(|(look, _)| **look > 0);
+        cells.map(|(&look, index)| {
+            (self.left + index % self.columns, self.top + index / self.columns, &self.looks[look as usize - 1])
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub x: i32,
@@ -107,11 +121,12 @@ impl Game {
                 visible: visible.iter().copied().collect(),
             };
 
-            let news = game.news(player).iter().filter(|news| news.turn == game.counters.turn);
+            let Counters { turn, night_turn, .. } = game.counters;
             let mut view = View {
+                title: game.mods.scenario().manifest.title().clone(),
                 day: game.day(),
                 outcome: game.outcome(player).map(Name::from),
-                news: news.map(|news| news.text.clone()).collect(),
+                news: game.news_of(player, turn),
                 cells: visible.into_iter().map(|place| game.cell_view(place)).collect(),
                 sprites: game.sprites(&look)?,
                 ..View::default()
@@ -134,13 +149,15 @@ impl Game {
                 "eye" => eye,
                 "here" => centre,
                 "facts" => look.get::<Value>("facts")?,
-                "news" => view.news.clone(),
+                "news" => if turn > 0 && turn == night_turn { Vec::new() } else { view.news.clone() },
+                "report" => if night_turn > 0 { game.news_of(player, night_turn) } else { Vec::new() },
                 "chronicle" => Value::list(chronicle),
                 "shell" => shell.clone(),
                 "game" => record! {
                     "day" => view.day,
                     "outcome" => view.outcome.clone(),
-                    "title" => game.mods.scenario().manifest.title().clone(),
+                    "won" => view.outcome.as_deref() == Some("won"),
+                    "title" => view.title.clone(),
                 },
             };
             view.screens = game.bind_screens(&roots, &viewer);
@@ -150,6 +167,10 @@ impl Game {
 }
 
 impl World {
+    fn news_of(&self, player: ObjectId, turn: i64) -> Vec<Name> {
+        self.news(player).iter().filter(|news| news.turn == turn).map(|news| news.text.clone()).collect()
+    }
+
     fn cells_around(&self, centre: Place, depth: i64) -> Vec<Place> {
         let depth = depth as i32;
         let square = (-depth..=depth).flat_map(|dy| (-depth..=depth).map(move |dx| (dx, dy)));

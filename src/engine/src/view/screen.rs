@@ -128,7 +128,8 @@ pub enum Gadget {
         #[serde(default)]
         otherwise: Vec<Gadget>,
     },
-    /// The gadgets once for each item of a list or row of a query, bound to `row` and `number`.
+    /// The gadgets once for each item of a list or row of a query, bound to `row`, to `number`, and to
+    /// `digit`, which is the number while it can be a key.
     Each {
         of: Name,
         gadgets: Vec<Gadget>,

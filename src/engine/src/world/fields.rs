@@ -10,7 +10,7 @@ impl World {
         self.storage.slot(object, slot).map(|slot| &slot.value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, object: ObjectId, slot: SlotRef) -> Result<&Value> {
         self.value(object, slot).ok_or_else(|| self.lacks(object, slot))
     }

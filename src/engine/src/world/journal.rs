@@ -40,6 +40,12 @@ impl Journal {
         if self.steps.is_empty() {
             return self.undo.clear();
         }
+        if start < self.undo.len() {
+            self.drop_superseded(start);
+        }
+    }
+
+    fn drop_superseded(&mut self, start: usize) {
         let mut kept = start;
         for index in start..self.undo.len() {
             if !matches!(&self.undo[index], Change::Field(_, _, old) if old.step == self.current) {
@@ -47,8 +53,10 @@ impl Journal {
                 kept += 1;
             }
         }
-        self.undo.truncate(kept);
-        while self.steps.len() > MAX_STEPS || self.undo.len() > MAX_CHANGES {
+        while self.undo.len() > kept {
+            self.undo.pop_back();
+        }
+        while self.undo.len() > MAX_CHANGES {
             self.forget_oldest_step();
         }
     }
@@ -116,16 +124,21 @@ impl World {
         savepoint
     }
 
-    /// Keeps the step, unless it is unwanted or changed nothing.
+    /// Changes whenever anything is written or drawn, while a savepoint is open.
+    pub(crate) fn progress(&self) -> (usize, Counters) {
+        (self.journal.undo.len(), self.counters)
+    }
+
     pub(crate) fn end_step(&mut self, start: Savepoint, wanted: bool) {
-        let idle = self.journal.undo.len() == start.changes
-            && self.counters == Counters { turn: self.counters.turn, ..start.counters };
-        if idle || !wanted {
+        if !wanted {
             self.roll_back(start);
             return self.journal.resume_last_step();
         }
         self.journal.steps.push_back(Step { start: Savepoint { ..start }, serial: self.journal.current });
         self.commit(start);
+        if self.journal.steps.len() > MAX_STEPS {
+            self.journal.forget_oldest_step();
+        }
     }
 
     pub fn can_undo(&self) -> bool {

@@ -12,7 +12,7 @@ impl World {
                 "id" => self.id(object).clone().into(),
                 "template" => self.find_identity(object).and_then(|identity| identity.template).into(),
                 _ => match self.registry.member(name)? {
-                    Member::Semantic(slot) => self.value_for(object, slot, viewer),
+                    Member::Field(slot) => self.value_for(object, slot, viewer),
                     Member::Logic(logic) => {
                         let told = viewer.is_none_or(|viewer| viewer.may_read(self, object, Known::Seen));
                         (told && self.has_member(object, Member::Logic(logic)))
@@ -73,7 +73,7 @@ impl World {
             (Kind::Object, "id") | (Kind::Cell, "x" | "y" | "layer") => check_end(name, rest),
             (Kind::Object, "template") => self.check_path(None, rest),
             (Kind::Object, _) => match (self.registry.member(name)?, rest) {
-                (Member::Semantic(slot), _) => self.check_path(Some(self.registry.field(slot)), rest),
+                (Member::Field(slot), _) => self.check_path(Some(self.registry.field(slot)), rest),
                 (Member::Logic(_), []) => Ok(()),
                 (Member::Logic(_), [field, rest @ ..]) if field == "object" => self.check_path(None, rest),
                 (Member::Logic(logic), [field, rest @ ..]) => {

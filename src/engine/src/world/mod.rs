@@ -32,6 +32,8 @@ pub(crate) struct Counters {
     pub tick: i64,
     /// Counts the orders and nights so far; news is grouped by it.
     pub turn: i64,
+    /// The turn of the latest night; 0 before the first.
+    pub night_turn: i64,
     /// Numbers generated ids and delayed messages.
     pub serial: i64,
     pub dice: Dice,
@@ -63,7 +65,7 @@ impl World {
             journal: journal::Journal::default(),
             knowledge: FxHashMap::default(),
             pending: BTreeMap::new(),
-            counters: Counters { day: 1, tick: 0, turn: 0, serial: 0, dice: Dice::new(seed) },
+            counters: Counters { day: 1, tick: 0, turn: 0, night_turn: 0, serial: 0, dice: Dice::new(seed) },
             forced_rolls: Vec::new(),
             author: None,
             ids: FxHashMap::default(),

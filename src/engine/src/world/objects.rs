@@ -183,7 +183,7 @@ impl World {
 
     pub(crate) fn objects_with(&self, member: Member) -> Vec<ObjectId> {
         match member {
-            Member::Semantic(slot) if SlotRef::UNIVERSAL.contains(&slot) => self.objects().collect(),
+            Member::Field(slot) if SlotRef::UNIVERSAL.contains(&slot) => self.objects().collect(),
             _ => {
                 let store = self.registry.store_of(member);
                 let binders = self.registry.logics().filter(|(_, logic)| logic.stores().any(|other| other == store));

@@ -1,6 +1,6 @@
 //! Keeps objects as Bevy entities, with a component registered at run time for each Logic and semantic.
 
-use std::{alloc::Layout, mem::ManuallyDrop, ptr::NonNull};
+use std::{alloc::Layout, cell::Cell, mem::ManuallyDrop, ptr::NonNull};
 
 use bevy_ecs::{
     component::{Component, ComponentCloneBehavior, ComponentDescriptor, ComponentId, StorageType},
@@ -50,6 +50,9 @@ pub(super) struct Storage {
     ecs: World,
     components: Vec<ComponentId>,
     entities: Vec<Option<Entity>>,
+    /// The row that was last read. A handler reads several fields of one row in turn, and finding a
+    /// component in the ECS costs more than all the rest of a read.
+    last_read: Cell<Option<(ObjectId, StoreId, NonNull<Row>)>>,
 }
 
 impl Storage {
@@ -68,7 +71,7 @@ impl Storage {
         };
         let components =
             registry.stores.iter().map(|store| ecs.register_component_with_descriptor(register(&store.name)));
-        Self { components: components.collect(), ecs, entities: Vec::new() }
+        Self { components: components.collect(), ecs, entities: Vec::new(), last_read: Cell::new(None) }
     }
 
     pub fn ecs(&self) -> &World {
@@ -91,18 +94,40 @@ impl Storage {
         self.ecs.get(self.entity(object)?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, object: ObjectId, store: StoreId) -> Option<&Row> {
-        let row = self.ecs.get_by_id(self.entity(object)?, self.components[store.0 as usize])?;
+        match self.last_read.get() {
+            // SAFETY: whatever borrows the ECS mutably forgets the pointer first.
+            Some((last, of, row)) if (last, of) == (object, store) => Some(unsafe { row.as_ref() }),
+            _ => self.find_row(object, store),
+        }
+    }
+
+    fn find_row(&self, object: ObjectId, store: StoreId) -> Option<&Row> {
+        let row = self.ecs.get_entity(self.entity(object)?).ok()?.get_by_id(self.components[store.0 as usize]).ok()?;
         // SAFETY: every one of `self.components` is a `Row`.
-        Some(unsafe { row.deref() })
+        let row = unsafe { row.deref() };
+        self.last_read.set(Some((object, store, NonNull::from(row))));
+        Some(row)
     }
 
     #[inline]
     fn row_mut(&mut self, object: ObjectId, store: StoreId) -> Option<&mut Row> {
-        let row = self.ecs.get_mut_by_id(self.entity(object)?, self.components[store.0 as usize])?;
-        // SAFETY: every one of `self.components` is a `Row`.
-        Some(unsafe { row.into_inner().deref_mut() })
+        self.last_read.set(None);
+        let (entity, component) = (self.entity(object)?, self.components[store.0 as usize]);
+        // SAFETY: `&mut self` makes this the only access, and every one of `self.components` is a `Row`.
+        unsafe {
+            Some(
+                self.ecs
+                    .as_unsafe_world_cell()
+                    .get_entity(entity)
+                    .ok()?
+                    .get_mut_by_id(component)
+                    .ok()?
+                    .into_inner()
+                    .deref_mut(),
+            )
+        }
     }
 
     #[inline]
@@ -117,6 +142,7 @@ impl Storage {
 
     /// Exchanges the object's identity and the listed rows for those given. No identity means no entity.
     pub fn swap(&mut self, object: ObjectId, identity: &mut Option<Identity>, rows: &mut [(StoreId, Option<Row>)]) {
+        self.last_read.set(None);
         let entity = *self.entities[object.0 as usize].get_or_insert_with(|| self.ecs.spawn_empty().id());
         let (mut removed, mut added, mut new_rows) = (Vec::new(), Vec::new(), Vec::new());
         for (store, row) in rows {

@@ -1,0 +1,183 @@
+//! The real window, on a private X server, played with real key presses and clicks.
+#![cfg(target_os = "linux")]
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use gloaming_engine::{File, Game};
+
+use crate::support::{Desk, start, winning_keys};
+
+/// Only a hung game takes this long; nothing is timed.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Window<'a> {
+    game: Killed,
+    _server: Killed,
+    display: String,
+    id: String,
+    desk: &'a Desk,
+}
+
+impl<'a> Window<'a> {
+    fn open(desk: &'a Desk, arguments: &[&str]) -> Self {
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Killed(server.spawn().expect("Xvfb is installed; `scripts/test` does that"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (display, errors) = (format!(":{number}"), std::fs::File::create(desk.path("errors")).unwrap());
+        let game = desk
+            .command()
+            .args(arguments)
+            .env("DISPLAY", &display)
+            .env("XDG_RUNTIME_DIR", desk.path(""))
+            .stderr(errors)
+            .spawn();
+        let mut window = Self { game: Killed(game.unwrap()), _server: server, display, id: String::new(), desk };
+        window.id = window.wait("a window", |window| {
+            Some(window.xdotool(&["search", "--onlyvisible", "--name", "^Gloaming"])).filter(|id| !id.is_empty())
+        });
+        // With no window manager, nothing else would place it or give it the keyboard.
+        window.xdotool(&["windowmove", &window.id, "0", "0", "windowfocus", "--sync", &window.id]);
+        window.wait("the landscape", |window| (window.colours() > 2000).then_some(()));
+        window
+    }
+
+    fn xdotool(&self, arguments: &[&str]) -> String {
+        let output = Command::new("xdotool")
+            .args(arguments)
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool is installed");
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    fn press(&self, keys: &str) {
+        let names = keys.split_whitespace().map(|key| if key.len() == 1 { key.to_lowercase() } else { key.into() });
+        let names = Vec::from_iter(names);
+        self.xdotool(&[&["key", "--delay", "20"], &Vec::from_iter(names.iter().map(String::as_str))[..]].concat());
+    }
+
+    fn click(&self, x: u32, y: u32) {
+        self.xdotool(&["mousemove", &x.to_string(), &y.to_string(), "click", "1"]);
+    }
+
+    fn screenshot(&self) -> image::RgbaImage {
+        let output = Command::new("import")
+            .args(["-window", "root", "png:-"])
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("ImageMagick is installed");
+        image::load_from_memory(&output.stdout).unwrap().to_rgba8()
+    }
+
+    fn colours(&self) -> usize {
+        std::collections::HashSet::<_>::from_iter(self.screenshot().pixels().map(|pixel| pixel.0)).len()
+    }
+
+    #[track_caller]
+    fn wait<T>(&mut self, what: &str, check: impl Fn(&Self) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            if let Some(found) = check(self) {
+                return found;
+            }
+            let running = self.game.0.try_wait().unwrap().is_none();
+            assert!(running && start.elapsed() < PATIENCE, "waited in vain for {what}: {}", self.desk.read("errors"));
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    #[track_caller]
+    fn wait_for_title(&mut self, title: &str) {
+        self.wait(title, |window| (window.xdotool(&["getwindowname", &window.id]) == title).then_some(()));
+    }
+
+    /// Presses F5, and opens the save that it makes.
+    fn saved(&mut self, name: &str, like: &Game) -> Game {
+        let path = self.desk.path(&format!("data/gloaming/saves/{name}.save"));
+        self.press("F5");
+        self.wait(name, |_| path.exists().then_some(()));
+        Game::load(like.mods().clone(), &File::on_disk(&path)).unwrap()
+    }
+
+    /// Presses the keys that quit, and checks that the game ended well and logged nothing.
+    fn quit(mut self, keys: &str) {
+        self.press(keys);
+        let start = Instant::now();
+        while self.game.0.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        assert_eq!(
+            (self.game.0.try_wait().unwrap().and_then(|status| status.code()), self.desk.read("errors").as_str()),
+            (Some(0), "")
+        );
+    }
+}
+
+#[test]
+fn first_light_is_played_to_a_win_with_real_key_presses() {
+    let desk = Desk::new();
+    let mut window = Window::open(&desk, &["play", "first-light", "--seed", "1"]);
+    let mut replay = start("first-light", &[], 1);
+    let player = replay.players()[0];
+    window.press("Return");
+    for key in winning_keys() {
+        let day = replay.day();
+        replay.input(player, &key).unwrap();
+        window.press(&key);
+        if replay.day() > day {
+            window.wait_for_title(&format!("Gloaming: First Light, day {}", replay.day()));
+            window.press("Return");
+        }
+    }
+    window.wait_for_title(&format!("Gloaming: First Light, won on day {}", replay.day()));
+    window.press("Escape");
+    assert_eq!(window.saved(&format!("first-light-day-{}-1", replay.day()), &replay).hash(), replay.hash());
+    window.quit("Return Q");
+}
+
+#[test]
+fn the_title_screen_the_mouse_a_choice_of_lord_and_loading_all_work() {
+    let desk = Desk::new();
+    let mut window = Window::open(&desk, &[]);
+    let like = start("first-light", &[], 0);
+    let (maren, player) = (like.named("maren").unwrap(), like.players()[0]);
+    window.click(200, 226);
+    window
+        .wait("the list of games", |window| (window.screenshot()[(640, 250)].0 == [240, 229, 204, 255]).then_some(()));
+    window.press("1");
+    window.wait_for_title("Gloaming: First Light, day 1");
+    window.press("Return");
+    window.saved("first-light-day-1-1", &like);
+    window.wait("the bar of orders", |window| (window.screenshot()[(5, 715)].0 == [14, 17, 36, 255]).then_some(()));
+    window.click(1100, 400);
+    window.wait("the turn", |window| (window.screenshot()[(640, 600)].0 != [14, 17, 36, 255]).then_some(()));
+    window.press("C Down Return");
+    let turned = window.saved("first-light-day-1-2", &like);
+    assert_eq!(
+        (turned.facing(maren).name(), turned.text_of(turned.semantic(player, "selected")).as_str()),
+        ("ne", "tobin")
+    );
+    window.press("N Return");
+    window.wait_for_title("Gloaming: First Light, day 2");
+    window.press("F9");
+    window.wait_for_title("Gloaming: First Light, day 1");
+    assert_eq!(window.saved("first-light-day-1-3", &like).hash(), turned.hash());
+    window.quit("Escape Q Y");
+}
