@@ -99,7 +99,7 @@ fn a_misspelt_name_is_an_error_with_a_suggestion() {
         fails("did you mean `count`?", function() return e.cuont end)
         fails("did you mean `count`?", function() e.cuont = 1 end)
         fails("did you mean `every`?", function() return obj.evrey end)
-        fails("did you mean `every.count`?", function() return obj.count end)
+        fails("did you mean `every.count`", function() return obj.count end)
         fails("did you mean `total`?", function() return e.pack.totl end)
         fails("did you mean `energy`?", function() return obj:has "enrgy" end)
         fails("did you mean `door`?", function() obj:add "dor" end)
@@ -132,4 +132,40 @@ fn paths_follow_references_and_cells_are_writable() {
     "#,
         )
         .ok();
+}
+
+#[test]
+fn a_record_that_is_moved_or_replaced_keeps_its_value() {
+    with_every_type()
+        .script(&format!(
+            r#"{SPAWN}
+        e.packs = {{ {{ n = 1 }}, {{ n = 2 }}, {{ n = 3 }} }}
+        local packs = e.packs
+        packs[1], packs[2] = packs[2], packs[1]
+        assert(e.packs[1].n == 2 and e.packs[2].n == 1 and e.packs == e.packs)
+        local first = packs[1]
+        table.insert(packs, {{ n = 4 }})
+        first.n = 5
+        table.remove(packs, 1)
+        assert(first.n == 5 and e.packs[1].n == 1)
+        fails("moved or replaced", function() first.n = 6 end)
+        local old = e.pack
+        e.pack = {{ total = 9 }}
+        assert(old.total == 0 and e.pack.total == 9)
+        for n = 1, 5000 do e.numbers[n] = 1 end
+    "#
+        ))
+        .ok();
+}
+
+#[test]
+fn what_a_list_or_record_holds_may_be_written_without_of() {
+    let desk = Desk::new();
+    desk.logic(
+        "a",
+        "data = { r = field.record { b = field.int {}, min = field.bool {} }, l = field.list { field.int {} } }",
+    );
+    let script = r#"local a = world.spawn({ logics = { { "a", l = { 4 } } } }).a print(a.r, a.l)"#;
+    assert_eq!(desk.script(script).ok(), "{\"b\":0,\"min\":false}\t[4]\n");
+    desk.logic("a", r#"data = { c = field.choice { options = { "x" } } }"#).script("").fails_with(&["goes in `of`"]);
 }

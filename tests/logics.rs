@@ -191,3 +191,18 @@ fn names_that_clash_are_a_load_error() {
     clash("a", r#"data = { x = field.text { semantic = "energy" } }"#, "already registered with another type");
     clash("a", r#"messages = { dawn = { n = field.int {} } }"#, "already declared with other fields");
 }
+
+#[test]
+fn a_semantic_declared_again_has_that_logics_default_and_limits_on_its_objects() {
+    let desk = Desk::new();
+    desk.logic("lamp", r#"data = { oil = field.int { semantic = "energy", default = 5, max = 10 } }"#);
+    desk.script(
+        r#"
+        local lamp, lord = world.spawn { logics = { "lamp" } }, world.spawn { template = "lord" }
+        assert(lamp.energy == 5 and lord.energy == 127)
+        fails("11 is above the maximum, 10", function() lamp.energy = 11 end)
+        lord.energy = 11
+    "#,
+    )
+    .ok();
+}

@@ -160,7 +160,7 @@ fn routes_are_cheapest_and_change_nothing() {
         local lord = world.spawn { template = "lord", at = { 0, 0 } }
         for y = 0, 14 do world.cell({ 2, y }).terrain = "waste" end
         world.cell({ 2, 0 }).terrain = "mountains"
-        local gate = world.spawn { template = "gate", at = { 2, 0 } }
+        local gate = world.spawn { template = "door", at = { 2, 0 } }
         local before = world.hash()
         local round, long = world.path(lord, { 4, 0 })
         assert(#round == 30 and long == 64 and world.hash() == before)
@@ -184,4 +184,22 @@ fn a_player_can_order_only_what_he_controls() {
         );
     }
     assert_eq!(game.order_as(player, "maren", "seek", &Value::Nil).unwrap(), Ok(()));
+}
+
+#[test]
+fn only_the_rules_offer_orders_from_nowhere() {
+    let desk = Desk::new();
+    desk.logic("well", r#"orders = { drink = { with = "lord", run = function() end } }"#);
+    desk.script(
+        r#"
+        local lord = world.spawn { template = "lord", at = { 1, 1 }, controller = "player" }
+        assert(game.view().eye.id == lord.id, "a player's first lord is selected")
+        world.spawn { logics = { "well" } }
+        assert(not game.order(lord, "drink"))
+        world.get("rules"):add "well"
+        assert(game.order(lord, "drink"))
+    "#,
+    )
+    .ok();
+    desk.gloaming(&["run", "m"]).fails_with(&["it is not a scenario"]);
 }

@@ -54,7 +54,7 @@ fn objects_inherit_from_templates_and_a_later_mod_changes_only_what_it_gives() {
         "m/objects/a.ron",
         r#"{
         "north_gate": (template: "big_gate", name: "The North Gate", at: (12, 7), logics: { "door": (open: true) }),
-        "big_gate": (template: "gate", logics: { "door": (refusal: "Too big.") }),
+        "big_gate": (template: "door", logics: { "door": (refusal: "Too big.") }),
         "lord": (logics: { "lord": (cowardly: true) }),
         "maren": (name: "Mara", riders: (energy: 5)),
         "rules": (logics: { "solstice_groups": None }),

@@ -47,7 +47,7 @@ fn a_mods_patch_is_drawn_by_its_objects_fields() {
     desk.write("m/patches/a.ron", r#"{ "gate": (parts: [(image: "block", width: 0.5, when: { "open": true })]) }"#);
     let gate = |open| {
         format!(
-            r#"world.spawn {{ template = "gate", at = world.get("maren").location:towards "n", logics = {{ {{ "door", open = {open} }} }} }}"#
+            r#"world.spawn {{ template = "door", at = world.get("maren").location:towards "n", logics = {{ {{ "door", open = {open} }} }} }}"#
         )
     };
     let warm_accent = [0xff, 0x9a, 0x3c, 255];

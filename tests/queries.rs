@@ -84,6 +84,10 @@ fn parameters_stay_values() {
         world.spawn { template = "lord", name = "y" }
         local by_name = world.query("SELECT object FROM lord WHERE name = :name", { name = odd.name })
         assert(#by_name == 1 and by_name[1].object == odd)
+        fails("did you mean `object`?", function() return by_name[1].objcet end)
+        assert(#world.query("SELECT id FROM lord WHERE liege = :liege", { liege = odd.liege }) == 0)
+        fails("no value was given for `:liege`", function() world.query("SELECT id FROM lord WHERE liege = :liege", { leige = odd }) end)
+        assert(#world.query("SELECT lord.name FROM lord WHERE name IN (:names)", { names = { "y", "z" } }) == 1)
         for _, here in ipairs { odd.location, { 2, 3 }, { x = 2, y = 3, layer = "surface" } } do
           assert(world.query("SELECT count(*) AS n FROM lord WHERE location = :here", { here = here })[1].n == 1)
         end

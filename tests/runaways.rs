@@ -44,6 +44,12 @@ fn an_endless_loop_is_stopped_even_inside_pcall() {
     counts_as_not_having_run("while true do pcall(function() while true do end end) end", &["endless loop"]);
     counts_as_not_having_run("pcall(function() while true do end end)", &["endless loop"]);
     counts_as_not_having_run("while true do world.hash() end", &["endless loop"]);
+    counts_as_not_having_run("local s = '' while true do s = s .. 'x' end", &["endless loop"]);
+    counts_as_not_having_run("while true do game.players[1]:tell 'hail' end", &["endless loop"]);
+    counts_as_not_having_run(
+        "self.object:add 'switch' while true do table.insert(self.object.switch.targets, self) end",
+        &["endless loop"],
+    );
     counts_as_not_having_run("world.tick(2 ^ 50)", &["endless loop"]);
 }
 
@@ -91,6 +97,7 @@ fn the_sandbox_has_no_files_clock_or_bytecode() {
         fails("unknown library", function() require "./script" end)
         fails("readonly", function() world.spawn = nil end)
         fails("readonly", function() require("lords").kill = nil end)
+        fails("readonly", function() require("compass").all[1] = "s" end)
         fails("readonly", function() _G.print = nil end)
         fails("memory", function() return ("x"):rep(2 ^ 30) end)
     "#).ok();
@@ -105,12 +112,13 @@ fn pairs_and_random_are_the_same_on_every_run() {
         for n = 1, 3 do set[world.spawn { id = "o" .. n }] = 1 end
         local keys = {}
         for key in pairs(set) do keys[#keys + 1] = tostring(key) end
+        for key in (function() for _ in { "in" } do end return set end)() --[[ do ]] do keys[#keys + 1] = tostring(key) end
         for key in next, set do keys[#keys + 1], set[key] = tostring(key), nil end
         print(table.concat(keys, " "))
         print(math.random(1000000), math.random())
     "#;
     let run = |seed| Desk::new().script_with(script, &["blank", "--seed", seed]).ok();
-    assert!(run("1").starts_with("true 3 a b o1 o2 o3 true 3 a b o1 o2 o3\n"));
+    assert!(run("1").starts_with(&(["true 3 a b o1 o2 o3"; 3].join(" ") + "\n")));
     assert_eq!(run("1"), run("1"));
     assert_ne!(run("1"), run("2"));
 }

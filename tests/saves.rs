@@ -51,7 +51,8 @@ fn a_save_holds_everything() {
 fn fields_are_matched_by_name_and_migrated() {
     let desk = Desk::new();
     desk.logic("toll", "data = { fee = field.int {}, pence = field.text {} }");
-    save(&desk, r#"world.spawn { id = "a", logics = { { "toll", fee = 7, pence = "12" } } }"#);
+    desk.write("m/objects/a.ron", r#"{ "a": (template: "t"), "t": (logics: { "toll": (fee: 7, pence: "12") }) }"#);
+    save(&desk, "");
     desk.write("m/mod.ron", r#"(name: "m", version: "2.0.0")"#).write("m/objects/a.ron", r#"{ "new": (name: "New") }"#);
     desk.logic(
         "toll",
@@ -65,18 +66,38 @@ fn fields_are_matched_by_name_and_migrated() {
     );
     load(
         &desk,
-        r#"local t = world.get("a").toll assert(t.toll == 7 and t.fresh == 3 and t.pence == 12 and world.get "new")"#,
+        r#"local t = world.get("a").toll assert(t.toll == 7 and t.fresh == 3 and t.pence == 12 and world.get "new" and world.get("t").toll.pence == 12)"#,
     )
     .ok();
 }
 
 #[test]
-fn the_data_of_a_missing_logic_is_kept_for_when_it_returns() {
+fn all_of_a_missing_logic_is_kept_for_when_it_returns() {
     let desk = Desk::new();
-    desk.logic("purse", r#"data = { coins = field.int {}, luck = field.int { semantic = "luck" } }"#);
-    save(&desk, r#"world.spawn { id = "a", logics = { { "purse", coins = 9, luck = 4 } } }"#);
-    desk.gloaming(&["run", "blank", "--load", "a.save", "--nights", "1", "--save", "a.save"]).ok();
-    load(&desk, r#"local a = world.get "a" assert(game.day == 2 and a.purse.coins == 9 and a.luck == 4)"#).ok();
+    desk.logic(
+        "purse",
+        r#"data = { coins = field.int {}, luck = field.int { semantic = "luck" } }, messages = { due = {} },
+        on = { dawn = function() error "ignored" end, due = function(self) self.coins = self.coins + 1 end }"#,
+    );
+    save(
+        &desk,
+        r#"
+        local a = world.spawn { id = "a", logics = { { "purse", coins = 9, luck = 4 }, "scenery" } }
+        a.purse:ignore "dawn"
+        a:later("due", {}, { nights = 1 })
+    "#,
+    );
+    let line = || {
+        desk.read("a.save")
+            .lines()
+            .find(|line| line.contains(r#""id":"a""#))
+            .map(|line| line[line.find("\"logics").unwrap()..].to_owned())
+    };
+    let before = line();
+    let without = desk.gloaming(&["run", "blank", "--load", "a.save", "--nights", "2", "--save", "a.save"]);
+    assert!(without.status == 0 && without.err.contains("the mod `m`, which is not loaded"), "{}", without.err);
+    assert_eq!(line(), before);
+    load(&desk, r#"local a = world.get "a" assert(a.purse.coins == 9 and a.luck == 4 and game.night() and a.purse.coins == 10)"#).ok();
 }
 
 #[test]

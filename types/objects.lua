@@ -20,7 +20,7 @@
 ---@field terrain? Object What kind of land it is.
 ---@field area? Object The region that it lies in.
 ---@field variant integer Picks among the pictures of its terrain.
----@field climate string Picks its colours.
+---@field climate string A variable for patches.
 ---@field flags string[] Marks that the rules give a meaning to.
 ---@field faces table<"n"|"e"|"s"|"w"|"up"|"down", string> Its walls, ceiling and floor, indoors.
 local Place = {}

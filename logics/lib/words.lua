@@ -24,7 +24,7 @@ function words.fill(text, who, extra)
   ---@return string?
   local function word(token)
     local key = token:lower()
-    local found = extra and extra[key] or pronouns[key] or key == "name" and who.name
+    local found = extra and extra[key] or pronouns[key] or key == "name" and (who.name ~= "" and who.name or "Someone")
     if found then return token == key and tostring(found) or words.capital(tostring(found)) end
   end
   return (text:gsub("{(%a+)}", word))

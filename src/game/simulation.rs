@@ -8,7 +8,7 @@ use std::{
 };
 
 use gloaming_engine::{
-    Catalog, Error, File, Game, ModSet, Name, ObjectId, Result, SaveHeader, Setup, Value, View, record,
+    Catalog, Error, File, Game, ModSet, Name, ObjectId, Result, SaveHeader, SavedMod, Setup, Value, View, fail, record,
 };
 use serde::{Deserialize, Serialize};
 
@@ -32,14 +32,22 @@ pub struct Launch {
 impl Launch {
     pub fn start(&self, catalog: &Catalog) -> Result<Game> {
         let mods = catalog.resolve(&self.scenario, &self.mods)?;
+        if mods.file("maps/surface.tmx").is_none() {
+            fail!("`{}` has no maps/surface.tmx, so it is not a scenario; load it with one, as `--mod`", self.scenario);
+        }
         let Some(save) = &self.save else { return Game::new(mods, &self.setup) };
         let mut game = Game::load(mods, &File::on_disk(save))?;
         self.setup.options.iter().try_for_each(|(option, choice)| game.set_option(option, choice))?;
+        for SavedMod { name, .. } in &game.absent_mods {
+            eprintln!(
+                "warning: the save was made with the mod `{name}`, which is not loaded; its data is kept for its return"
+            );
+        }
         Ok(game)
     }
 
     /// Takes up a save with the mods that it names, each from where it was or else by its name.
-    fn resuming(save: PathBuf) -> Result<Self> {
+    fn resuming(catalog: &Catalog, save: PathBuf) -> Result<Self> {
         let header = SaveHeader::read(&File::on_disk(&save))?;
         let mut launch = Self { scenario: header.scenario.to_string(), save: Some(save), ..Self::default() };
         for each in header.mods.iter().filter(|each| !each.base) {
@@ -48,7 +56,9 @@ impl Launch {
             if each.name == header.scenario {
                 launch.scenario.clone_from(&wanted);
             }
-            launch.mods.push(wanted);
+            if folder.is_some() || catalog.named().any(|known| known.manifest.name == each.name) {
+                launch.mods.push(wanted);
+            }
         }
         Ok(launch)
     }
@@ -178,7 +188,7 @@ impl Table {
         let notice = |text: &str| Reply { notice: Some(text.into()), ..Reply::default() };
         Ok(match request {
             Request::Load(id) => match self.saves.iter().find(|path| saves::id(path) == id) {
-                Some(path) => self.change_game(Launch::resuming(path.clone())?)?,
+                Some(path) => self.change_game(Launch::resuming(&self.catalog, path.clone())?)?,
                 None => notice("There is no saved game."),
             },
             Request::Start(name) => {
@@ -212,7 +222,13 @@ impl Table {
         (self.game, self.player) = seat(&self.catalog, &launch)?;
         let began = launch.save.is_none();
         (self.playing, self.new_mods, self.launch) = (true, true, launch);
-        Ok(Reply { jumped: true, began, notice: (!began).then(|| "The game is loaded.".into()), ..Reply::default() })
+        let absent = Vec::from_iter(self.game.absent_mods.iter().map(|each| each.name.as_str())).join(", ");
+        let loaded = if absent.is_empty() {
+            "The game is loaded.".into()
+        } else {
+            format!("The game is loaded, without these mods: {absent}.")
+        };
+        Ok(Reply { jumped: true, began, notice: (!began).then(|| loaded.into()), ..Reply::default() })
     }
 
     /// What screens bind to as `shell`.

@@ -2,7 +2,7 @@
 local ground = require "ground"
 local at, same = ground.at, ground.same
 
-local lord, gate = ground.lord { strength = 0 }, ground.put("gate", at(0, -1))
+local lord, gate = ground.lord { strength = 0 }, ground.put("door", at(0, -1))
 ground.refused(lord, "move", "The gate is shut.")
 ground.refused(lord, "open", "by hand")
 same(table.find(world.path(lord, at(0, -2)), gate.location), nil)

@@ -2,8 +2,8 @@
 local ground = require "ground"
 local at, same = ground.at, ground.same
 
-local near, far, gone = ground.put("gate", at(0, -2)), ground.put("gate", at(9, 9)), ground.put("gate", at(8, 8))
-local lord, lever = ground.lord { facing = "s" }, ground.put("lever", at(0, -1))
+local near, far, gone = ground.put("door", at(0, -2)), ground.put("door", at(9, 9)), ground.put("door", at(8, 8))
+local lord, lever = ground.lord { facing = "s" }, ground.put("switch", at(0, -1))
 lever.switch.targets = { near, gone, far }
 gone:despawn()
 ground.refused(lord, "pull", "cannot be ordered here")

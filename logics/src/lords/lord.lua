@@ -76,6 +76,11 @@ return logic {
     try_command = { who = field.object {} },
   },
   on = {
+    added = function(self)
+      local player = self.controller
+      if player and player:has "selected" and not player.selected then player.selected = self.object end
+    end,
+
     start = look_about,
 
     try_order = function(self, msg)

@@ -55,7 +55,6 @@ return logic {
     epilogue = field.text { hidden = true },
   },
   on = {
-    start = function(self) self.selected = self.selected or own_lords(self)[1] end,
     dawn = pass_to_heir,
   },
   orders = {

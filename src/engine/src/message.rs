@@ -43,6 +43,11 @@ impl Message {
         &self.0.spec
     }
 
+    /// Tells it from every other message that is alive.
+    pub(crate) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
         let MessageSpec { name: message, fields, .. } = &*self.0.spec;
         let known = fields.keys().map(Name::as_str).chain(["refuse", "refused"]);

@@ -41,6 +41,10 @@ pub enum Value {
 impl Value {
     /// The greatest whole number that Lua holds exactly.
     pub const MAX_INT: i64 = 1 << 53;
+    /// Tables nest no deeper than this, which also catches one that contains itself.
+    pub(crate) const MAX_DEPTH: usize = 32;
+    /// The most values that one table may hold, all told.
+    pub(crate) const MAX_SIZE: usize = 1 << 20;
 
     pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::List(Arc::new(items.into_iter().map(Into::into).collect()))
@@ -138,6 +142,19 @@ impl Value {
             Some((name, _)) => Err(crate::Error::unknown(kind, name, known)),
             None => Ok(()),
         }
+    }
+
+    /// How many values it holds, all told. Past `limit`, or 32 levels down, it gives up with more than `limit`.
+    pub(crate) fn size(&self, limit: usize, depth: usize) -> usize {
+        let items = self.as_items().unwrap_or_default().iter();
+        let mut size = 1usize;
+        for item in items.chain(self.as_entries().unwrap_or_default().iter().map(|(_, item)| item)) {
+            if size > limit || depth >= Self::MAX_DEPTH {
+                return limit.saturating_add(1);
+            }
+            size = size.saturating_add(item.size(limit - size, depth + 1));
+        }
+        size
     }
 
     /// A total order that is the same on every machine. Objects sort oldest first.

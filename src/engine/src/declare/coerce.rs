@@ -137,6 +137,9 @@ impl Field {
             (Kind::Int, &Value::Int(int)) if int.unsigned_abs() <= Value::MAX_INT as u64 => self.coerce(value, names),
             (Kind::Number, _) if value.as_f64().is_some_and(f64::is_finite) => self.coerce(value, names),
             (Kind::Text, Value::Text(text)) if text.len() > MAX_TEXT => fail!("text is limited to {MAX_TEXT} bytes"),
+            (Kind::Any, _) if value.size(Value::MAX_SIZE, 0) > Value::MAX_SIZE => {
+                fail!("the value is too large or too deeply nested")
+            }
             (Kind::Bool, Value::Bool(_))
             | (Kind::Text, Value::Text(_))
             | (Kind::Direction, Value::Direction(_))
@@ -170,11 +173,16 @@ impl Field {
 
     #[inline]
     fn check_range(&self, number: f64) -> Result<()> {
-        match (self.min, self.max) {
-            (Some(min), _) if number < min => fail!("{number} is below the minimum, {min}"),
-            (_, Some(max)) if number > max => fail!("{number} is above the maximum, {max}"),
-            _ => Ok(()),
+        match self.min {
+            _ if self.is_in_range(number) => Ok(()),
+            Some(min) if number < min => fail!("{number} is below the minimum, {min}"),
+            _ => fail!("{number} is above the maximum, {}", self.max.unwrap_or_default()),
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_in_range(&self, number: f64) -> bool {
+        self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max)
     }
 
     fn expectation(&self) -> String {

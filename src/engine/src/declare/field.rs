@@ -68,7 +68,11 @@ impl Field {
         let Some(kind) = options.entry("kind").as_str() else {
             return Err(options.is_not("a field such as `field.int {}`"));
         };
-        options.allow_only("field option", &OPTIONS)?;
+        let contents = matches!(kind, "choice" | "flags" | "list" | "record") && options.entry("of").is_nil();
+        let hint = |error: Error| {
+            if contents { Error::new(format_args!("{error} (what a {kind} holds goes in `of`)")) } else { error }
+        };
+        options.allow_only("field option", &OPTIONS).map_err(hint)?;
         let field = Self {
             kind: Kind::parse(kind, options.entry("of"))?,
             default: options.entry("default").clone(),

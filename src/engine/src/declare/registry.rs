@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{
     Body, Handler, builtin,
+    coerce::Unlinked,
     field::{check_name, same_shapes},
 };
 use crate::{Declaration, Error, Field, Kind, Name, Names, OrderDeclaration, Origin, Result, fail, record};
@@ -42,6 +43,8 @@ pub(crate) enum Member {
 pub(crate) struct Store {
     pub name: Name,
     pub fields: Names<Field>,
+    /// A semantic as later Logics declare it too. Their defaults and limits hold on their own objects.
+    pub redeclared: Vec<(LogicId, Field)>,
 }
 
 pub struct MessageSpec {
@@ -161,7 +164,7 @@ impl Registry {
     }
 
     fn add_store(&mut self, name: &Name, fields: Names<Field>) -> StoreId {
-        self.stores.push(Store { name: name.clone(), fields });
+        self.stores.push(Store { name: name.clone(), fields, redeclared: Vec::new() });
         StoreId(self.stores.len() as u16 - 1)
     }
 
@@ -192,7 +195,18 @@ impl Registry {
     fn add_shared_names(&mut self, declaration: &Declaration) -> Result<()> {
         for field in declaration.data.values().filter(|field| field.kind != Kind::Semantic) {
             if let Some(semantic) = &field.semantic {
-                self.add_semantic(semantic, field).map_err(|error| error.at(declaration.origin_of(field)))?;
+                let (earlier, placed) =
+                    (self.semantic(semantic), |error: Error| error.at(declaration.origin_of(field)));
+                self.add_semantic(semantic, field).map_err(placed)?;
+                if let Some(slot) = earlier {
+                    if !field.default.is_nil() {
+                        self.field(slot)
+                            .coerce(field.default.clone(), &Unlinked)
+                            .map_err(|error| placed(error.about(semantic)))?;
+                    }
+                    let logic = self.logic_named(&declaration.name)?;
+                    self.stores[slot.store.0 as usize].redeclared.push((logic, field.clone()));
+                }
             }
         }
         declaration.messages.iter().try_for_each(|(name, fields)| self.add_message(name, fields))
@@ -340,9 +354,10 @@ impl Registry {
         self.members.get(name).copied().ok_or_else(|| {
             // A Logic's own field is the likeliest thing to be looked for on the object by mistake.
             match self.logics.iter().find(|logic| logic.fields.contains_key(name)) {
-                Some(logic) => {
-                    Error::new(format!("`{name}` is a Logic's own field; did you mean `{}.{name}`?", logic.name))
-                }
+                Some(logic) => Error::new(format!(
+                    "`{name}` is a Logic's own field; did you mean `{}.{name}`, after the object?",
+                    logic.name
+                )),
                 None => {
                     let known = self.members.keys().map(Name::as_str).chain(OBJECT_NAMES).chain(PLAYER_NAMES);
                     Error::unknown("Logic or semantic", name, known)

@@ -90,7 +90,8 @@ impl Game {
     pub(crate) fn deliver_to_logic(&mut self, object: ObjectId, logic: LogicId, message: &Message) -> Result<()> {
         let id = message.spec().id.expect("an order is not delivered as a message");
         let listens = self.find_identity(object).is_some_and(|identity| {
-            !identity.is_template && identity.logics.contains(&logic) && !identity.ignoring.contains(&(logic, id))
+            let takes_part = !identity.is_template || id == Builtin::Migrate.into();
+            takes_part && identity.logics.contains(&logic) && !identity.ignoring.contains(&(logic, id))
         });
         if listens { self.hear(object, logic, id, message) } else { Ok(()) }
     }

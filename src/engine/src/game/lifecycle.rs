@@ -113,7 +113,7 @@ impl Game {
             let Some(mut identity) = game.find_identity(object).cloned() else { return Ok(()) };
             identity.logics.retain(|other| *other != logic);
             identity.ignoring.retain(|(other, _)| *other != logic);
-            identity.dormant.retain(|(other, _)| other != name);
+            identity.dormant.retain(|dormant| dormant.logic != name);
             game.reshape(object, Some(identity), None)
         })
     }

@@ -29,6 +29,8 @@ pub struct Game {
     pub(crate) queries: QueryCache,
     pub(crate) mods: ModSet,
     pub(crate) screens: crate::view::Screens,
+    /// The mods that the loaded save names and this game lacks. Later saves name them still.
+    pub absent_mods: Vec<crate::SavedMod>,
     faults: Vec<Fault>,
 }
 
@@ -61,6 +63,7 @@ impl Game {
             queries: QueryCache::default(),
             mods,
             screens,
+            absent_mods: Vec::new(),
             faults: Vec::new(),
         })
     }

@@ -59,14 +59,12 @@ struct Source {
 
 impl Game {
     /// The orders on offer to `who`: his own; those of the objects on his cell and the cell he faces,
-    /// unless they are actors themselves; and those with a `with` from objects that stand nowhere.
+    /// unless they are actors themselves; and those with a `with` from the `rules` object.
     fn sources(&self, who: ObjectId) -> Result<Vec<Source>> {
         self.identity(who)?;
         let is_actor =
             |object| self.has(object, "controller").unwrap_or(false) || self.has(object, "player").unwrap_or(false);
-        let offers_widely = |(_, logic): &(_, &crate::Logic)| logic.orders.values().any(|order| order.with.is_some());
-        let rules = self.holders_of_any(self.registry().logics().filter(offers_widely).map(|(id, _)| id));
-        let rules = rules.into_iter().filter(|&object| self.location(object).is_none());
+        let rules = self.find(crate::mods::RULES).into_iter();
         let others = rules.chain(self.within_reach(who)).filter(|&object| object != who && !is_actor(object));
         let mut sources = Vec::new();
         for object in std::iter::once(who).chain(others) {

@@ -60,7 +60,11 @@ impl Game {
 
     /// Whether a tick would do anything. In play, ticks run only while it would.
     pub fn wants_ticks(&self) -> bool {
-        self.active().len() > 0 || self.pending.last_key_value().is_some_and(|(due, _)| due.clock == Clock::Tick)
+        self.active().len() > 0
+            || self
+                .pending
+                .last_key_value()
+                .is_some_and(|(due, _)| due.clock == Clock::Tick && due.time > self.counters.tick)
     }
 
     /// Sends a message after a delay: a record with either `nights` or `ticks`.
@@ -88,7 +92,11 @@ impl Game {
     fn deliver_due(&mut self, clock: Clock) -> Result<()> {
         let due_by_now =
             Due { clock, time: i64::MIN, serial: 0 }..Due { clock, time: self.now(clock) + 1, serial: i64::MIN };
-        while let Some((&due, pending)) = self.pending.range(due_by_now.clone()).next() {
+        // One whose mod is missing waits for its return.
+        let is_declared = |game: &Self, pending: &Pending| game.registry().message_named(&pending.message).is_ok();
+        while let Some((&due, pending)) =
+            self.pending.range(due_by_now.clone()).find(|(_, pending)| is_declared(self, pending))
+        {
             let Pending { object, message, fields } = pending.clone();
             self.change(Change::Pending(Box::new((due, None))));
             match self.message(&message, &fields) {

@@ -10,7 +10,7 @@ use crate::{Direction, Discovery, Error, Game, LogicId, Name, ObjectId, Place, R
 const WORLD: &[(&str, Native)] = &[
     ("get", |game, args| Reply::of(game.find(args.text(0)?).filter(|&object| game.exists(object)))),
     ("spawn", |game, args| Reply::of(game.spawn(args.value(0))?)),
-    ("query", |game, args| Reply::of(game.query(args.text(0)?, args.value(1))?)),
+    ("query", query),
     ("broadcast", |game, args| game.broadcast(args.text(0)?, args.value(1)).map(Reply::Message)),
     ("tick", tick),
     ("random", |game, args| Reply::of(game.random(args.get(0)?, args.get(1)?)?)),
@@ -100,7 +100,10 @@ fn this(args: Args) -> Result<ObjectId> {
 }
 
 fn player(game: &Game, args: Args) -> Result<ObjectId> {
-    let object = this(args)?;
+    as_player(game, this(args)?)
+}
+
+fn as_player(game: &Game, object: ObjectId) -> Result<ObjectId> {
     if !game.has(object, "player")? {
         fail!("the object {} is not a player", game.describe(object));
     }
@@ -129,6 +132,14 @@ fn tick(game: &mut Game, args: Args) -> Result<Reply> {
     Ok(Reply::Nothing)
 }
 
+/// The rows, and for the prelude, the columns' names.
+fn query(game: &mut Game, args: Args) -> Result<Reply> {
+    let rows = game.query(args.text(0)?, args.value(1))?;
+    let columns = rows.first().and_then(Value::as_entries).unwrap_or_default().iter().map(|(name, _)| name.clone());
+    let columns = Value::list(columns);
+    Ok(Reply::Two(rows.into(), columns))
+}
+
 fn path(game: &mut Game, args: Args) -> Result<Reply> {
     let Some(route) = game.route(args.object(game, 0)?, args.place(game, 1)?)? else { return Reply::of(Value::Nil) };
     Ok(Reply::Two(Value::list(route.steps.iter().map(|(_, place)| *place)), route.cost.into()))
@@ -151,7 +162,8 @@ fn as_value(data: &impl serde::Serialize) -> Result<Reply> {
 }
 
 fn view(game: &mut Game, args: Args) -> Result<Reply> {
-    let player = player(game, args)?;
+    let first = game.players().first().copied().filter(|_| args.value(0).is_nil());
+    let player = first.map_or_else(|| args.object(game, 0).and_then(|object| as_player(game, object)), Ok)?;
     as_value(&game.view(player, &Value::Nil)?)
 }
 
@@ -165,6 +177,13 @@ fn listen(game: &mut Game, args: Args, listening: bool) -> Result<Reply> {
     game.listen(object, logic, args.text(1)?, listening).map(Reply::from)
 }
 
+/// The second argument, if it is an object or an id.
+fn object_or_place(game: &Game, args: Args) -> Result<Option<ObjectId>> {
+    matches!(args.value(1), Value::Text(_) | Value::Object(_) | Value::Logic(..))
+        .then(|| args.object(game, 1))
+        .transpose()
+}
+
 fn reveal(game: &mut Game, args: Args) -> Result<Reply> {
     let player = player(game, args)?;
     let level = match args.get::<Option<Name>>(2)? {
@@ -174,7 +193,7 @@ fn reveal(game: &mut Game, args: Args) -> Result<Reply> {
             level.ok_or_else(|| Error::unknown("level of discovery", &name, Discovery::ALL.map(Discovery::name)))?
         }
     };
-    let place = match args.value(1).as_object() {
+    let place = match object_or_place(game, args)? {
         Some(object) => {
             game.identity(object)?;
             game.reveal(player, object);
@@ -188,7 +207,7 @@ fn reveal(game: &mut Game, args: Args) -> Result<Reply> {
 
 fn knows(game: &mut Game, args: Args) -> Result<Reply> {
     let player = player(game, args)?;
-    match args.value(1).as_object() {
+    match object_or_place(game, args)? {
         Some(object) => Reply::of(game.is_revealed(player, object)),
         None => Reply::of(game.discovery(player, args.place(game, 1)?).name()),
     }

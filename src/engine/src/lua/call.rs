@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    ffi::{CStr, c_int},
+    ffi::{CStr, c_int, c_void},
     ptr,
 };
 
@@ -98,7 +98,7 @@ pub(super) fn place_error(text: &str, raised_at: Option<Origin>) -> Error {
     };
     let error = match cause {
         "attempt to modify a readonly table" => Error::new(
-            "a global or a shared table cannot be changed here; use `local`, or keep the value in a field so that it is saved",
+            "a global or a shared table cannot be changed here; keep what must last in a field, so that it is saved",
         ),
         cause => Error::new(cause),
     };
@@ -123,10 +123,25 @@ pub(super) fn install_guard(lua: &Lua) -> Result<()> {
             raise(Stack(state), fuel::SPENT);
         }
     }
+    /// One step can copy a long string, so large blocks are paid for by their size.
+    unsafe extern "C-unwind" fn allocated(
+        _: *mut ffi::lua_State,
+        _: *mut c_void,
+        _: usize,
+        size: usize,
+        _: u8,
+        _: c_int,
+        _: c_int,
+    ) {
+        fuel::spend(size as i64 / 1024);
+    }
     with_top(lua, mlua::Nil, |stack| {
         let callbacks = api!(stack.lua_callbacks());
-        // SAFETY: the callbacks belong to the live state, and mlua uses this one only if asked to.
-        unsafe { (*callbacks).interrupt = Some(interrupt) }
+        // SAFETY: the callbacks belong to the live state, and mlua uses these only if asked to.
+        unsafe {
+            (*callbacks).interrupt = Some(interrupt);
+            (*callbacks).onallocate = Some(allocated);
+        }
     })
 }
 

@@ -112,5 +112,11 @@ fn section(table: &Table, key: &str) -> Result<Vec<(Name, mlua::Value)>> {
 
 fn allow_only(table: &Table, known: &[&str]) -> Result<()> {
     let stranger = entries(table)?.into_iter().find(|(name, _)| !known.contains(&name.as_str()));
-    stranger.map_or(Ok(()), |(name, _)| Err(Error::unknown("key", &name, known)))
+    match stranger {
+        Some((name, mlua::Value::Function(_))) if known.contains(&"on") => {
+            fail!("a handler goes in `on`, as in `on = {{ {name} = … }}`")
+        }
+        Some((name, _)) => Err(Error::unknown("key", &name, known)),
+        None => Ok(()),
+    }
 }

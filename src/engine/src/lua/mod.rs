@@ -6,6 +6,7 @@
 mod api;
 mod call;
 mod declare;
+mod loops;
 mod native;
 mod part;
 mod proxy;
@@ -42,6 +43,7 @@ impl Host {
         lua.set_compiler(Compiler::new().add_mutable_global("game"));
         let (handles, host) = (stack::Handles::new(&lua)?, api::install(&lua)?);
         let (loaded, loaders) = (lua.create_table()?, lua.create_table()?);
+        lua.enable_jit(false);
         let prelude = lua.load(include_str!("prelude.lua")).set_name(format!("={PRELUDE}"));
         let new_environment = prelude.call((host, &loaded, &loaders))?;
         lua.sandbox(true)?;
@@ -93,7 +95,10 @@ impl Host {
         let environment: Table = self.new_environment.call(())?;
         environment.set_safeenv(true);
         environment.set_readonly(!may_set_globals);
-        let source = file.text()?;
+        let source = loops::ordered(&file.text()?);
+        // Machine code takes longer to make than the whole of the rest of loading, and is slower than the
+        // interpreter at reading fields. It pays only for heavy sums, so a file has to ask for it.
+        self.lua.enable_jit(source.starts_with("--!native"));
         let chunk = self.lua.load(&*source).set_name(format!("={}", file.shown)).set_mode(ChunkMode::Text);
         let compiled = chunk.set_environment(environment.clone()).into_function();
         let placed = |error| match error {

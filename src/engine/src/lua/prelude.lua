@@ -16,7 +16,7 @@ local host, loaded, loaders = ...
 -- selene: allow(global_usage)
 ---@type table<string, any>, table<string, any>, table<string, any>
 local globals, tables, maths = _G, table, math
-local freeze, line_of = tables.freeze, globals.debug.info
+local freeze, line_of, any_next = tables.freeze, globals.debug.info, next
 
 ---Makes a misspelt member an error with a suggestion.
 ---@param kind string
@@ -39,6 +39,23 @@ local function strict(kind, members, properties)
   return freeze(setmetatable(members, freeze { __index = index }))
 end
 
+local query = host.world.query
+
+---Makes a misspelt column an error too.
+---@param ... any
+---@return table[]
+function host.world.query(...)
+  local rows, columns = query(...)
+  local row_type = {}
+  function row_type.__index(_, name)
+    if type(name) == "string" and not tables.find(columns, name) then error(host.unknown("column", name, columns)) end
+  end
+  for index = 1, #rows do
+    setmetatable(rows[index], row_type)
+  end
+  return rows
+end
+
 globals.world = strict("member of `world`", host.world)
 globals.game = strict("member of `game`", host.game, host.properties)
 
@@ -57,7 +74,12 @@ for kind in ("bool int number text choice flags colour cell direction object lis
     for key, value in
       pairs(options --[[@as table?]] or {})
     do
-      if type(key) == "number" then
+      if kind == "list" and key == 1 then
+        declared.of = value
+      elseif
+        type(key) == "number"
+        or kind == "record" and type(value) == "table" and type(value.serial) == "number" and value.line
+      then
         declared.of = declared.of or {}
         declared.of[key] = value
       else
@@ -77,6 +99,15 @@ function globals.logic(declaration)
 end
 
 local loading = {}
+
+---@param container table
+local function freeze_within(container)
+  for _, value in any_next, container do
+    if type(value) == "table" and not tables.isfrozen(value) and getmetatable(value) ~= false then
+      freeze_within(freeze(value))
+    end
+  end
+end
 
 ---@param name string
 ---@return any
@@ -98,6 +129,7 @@ function globals.require(name)
   -- Every mod shares it, and state kept in it would not be saved.
   if type(library) == "table" and not tables.isfrozen(library) and not getmetatable(library) then
     strict(("member of `%s`"):format(name), library)
+    freeze_within(library)
   end
   return library
 end
@@ -148,6 +180,18 @@ function globals.pairs(of)
     until keys[position] == nil or rawget(of, keys[position]) ~= nil
     if keys[position] ~= nil then return keys[position], rawget(of, keys[position]) end
   end
+end
+
+---What `for k, v in t do` goes through.
+---@param over any
+---@param ... any
+---@return any iterator
+---@return any ...
+function globals.__ordered(over, ...)
+  local metatable = type(over) == "table" and getmetatable(over)
+  local has_own_way = type(metatable) == "table" and (rawget(metatable, "__iter") or rawget(metatable, "__call"))
+  if globals.typeof(over) == "part" or type(over) == "table" and not has_own_way then return pairs(over) end
+  return over, ...
 end
 
 ---@param of any

@@ -6,18 +6,18 @@ use mlua::{Function, Lua, Table, ffi};
 
 use super::{
     call::{raise, serve},
-    part::{Part, Root},
+    part::{Address, Part, Root},
     stack::{Stack, Tagged, api, with_top},
 };
 use crate::{Game, LogicId, Message, ObjectId, Place, Result, SlotRef, Value, declare::Member, fail};
 
-/// What Lua can do with a userdata. The key is at index 2 of the stack.
+/// What Lua can do with a userdata. The key is at index 2 of the stack, and a new value at 3.
 pub(super) trait Proxy: Tagged {
     /// What `typeof` says.
     const TYPE: &str;
     /// Pushes the member. A method is looked for by `push_method`.
     fn get(&self, stack: Stack, game: &mut Game) -> Result<()>;
-    fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()>;
+    fn set(&self, stack: Stack, game: &mut Game) -> Result<()>;
     fn show(&self, game: &Game) -> Result<String>;
 
     fn len(&self, _: &Game) -> Result<usize> {
@@ -56,27 +56,51 @@ fn meaning(stack: Stack, game: &mut Game, logic: Option<LogicId>) -> Result<Opti
 
 /// Pushes a value, or for a record or a list, the address that writes through to it.
 #[inline]
-fn push_live(stack: Stack, game: &mut Game, value: &Value, address: impl FnOnce() -> Part) {
+fn push_live(stack: Stack, game: &mut Game, value: &Value, address: impl FnOnce() -> Address) {
     match value {
-        Value::List(_) | Value::Record(_) => stack.push_userdata(address()),
+        Value::List(_) | Value::Record(_) => stack.push_userdata(game.lua.handles.parts.hold(address())),
         _ => stack.push(game, value),
     }
 }
 
-#[inline]
+#[inline(always)]
 fn push_field(stack: Stack, game: &mut Game, object: ObjectId, slot: SlotRef) -> Result<()> {
-    match game.read(object, slot)? {
-        &Value::Number(number) => api!(stack.lua_pushnumber(number)),
-        &Value::Int(int) => api!(stack.lua_pushnumber(int as f64)),
-        other => {
-            let value = other.clone();
-            push_live(stack, game, &value, || Root::Field(object, slot).into());
-        }
+    match *game.read(object, slot)? {
+        Value::Number(number) => api!(stack.lua_pushnumber(number)),
+        Value::Int(int) => api!(stack.lua_pushnumber(int as f64)),
+        _ => return push_other_field(stack, game, object, slot),
     }
     Ok(())
 }
 
+#[inline(never)]
+fn push_other_field(stack: Stack, game: &mut Game, object: ObjectId, slot: SlotRef) -> Result<()> {
+    let value = game.read(object, slot)?.clone();
+    push_live(stack, game, &value, || Root::Field(object, slot).into());
+    Ok(())
+}
+
+fn new_value(stack: Stack, game: &Game) -> Result<Value> {
+    stack.read(3, Some(game))
+}
+
+#[inline(always)]
+fn write_field(stack: Stack, game: &mut Game, object: ObjectId, slot: SlotRef) -> Result<()> {
+    match stack.number(3) {
+        Some(number) => game.write_number(object, slot, number),
+        None => match new_value(stack, game)? {
+            value @ (Value::List(_) | Value::Record(_))
+                if matches!(game.read(object, slot)?, Value::List(_) | Value::Record(_)) =>
+            {
+                Address::from(Root::Field(object, slot)).write(game, value)
+            }
+            value => game.write(object, slot, value),
+        },
+    }
+}
+
 /// Pushes what a path would find under `name`, or fails with a suggestion.
+#[cold]
 fn push_member(stack: Stack, game: &mut Game, subject: Value, name: &str) -> Result<()> {
     let value = game.member(&subject, name, None)?;
     stack.push(game, &value);
@@ -100,11 +124,11 @@ impl Proxy for ObjectId {
         Ok(())
     }
 
-    fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()> {
+    fn set(&self, stack: Stack, game: &mut Game) -> Result<()> {
         match stack.text(2)? {
             name @ ("id" | "template") => fail!("an object's `{name}` cannot be changed"),
             name => match game.registry().member(name)? {
-                Member::Field(slot) => game.write(*self, slot, value),
+                Member::Field(slot) => write_field(stack, game, *self, slot),
                 Member::Logic(_) => fail!("`{name}` is a Logic: write its fields, or use `add` and `remove`"),
             },
         }
@@ -129,12 +153,12 @@ impl Proxy for (ObjectId, LogicId) {
     }
 
     #[inline]
-    fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()> {
+    fn set(&self, stack: Stack, game: &mut Game) -> Result<()> {
         let slot = match meaning(stack, game, Some(self.1))? {
             Some(Member::Field(slot)) => slot,
             _ => game.registry().logic(self.1).slot(stack.text(2)?)?,
         };
-        game.write(self.0, slot, value)
+        write_field(stack, game, self.0, slot)
     }
 
     fn show(&self, game: &Game) -> Result<String> {
@@ -155,17 +179,18 @@ impl Proxy for Place {
         };
         if matches!(name, "x" | "y") || !push_method(stack) {
             let value = game.member(&(*self).into(), name, None)?;
-            push_live(stack, game, &value, || Part::from(Root::Cell(*self)).child(name.into()));
+            push_live(stack, game, &value, || Address::from(Root::Cell(*self)).child(name.into()));
         }
         Ok(())
     }
 
-    fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()> {
+    fn set(&self, stack: Stack, game: &mut Game) -> Result<()> {
+        let value = new_value(stack, game)?;
         match stack.text(2)? {
             "x" | "y" | "layer" => {
                 fail!("a place cannot be moved; to move an object, write `obj.location = {{ x, y }}`")
             }
-            name => Part::from(Root::Cell(*self)).child(name.into()).write(game, value),
+            name => Address::from(Root::Cell(*self)).child(name.into()).write(game, value),
         }
     }
 
@@ -189,10 +214,13 @@ impl Proxy for Message {
         Ok(())
     }
 
-    fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()> {
+    fn set(&self, stack: Stack, game: &mut Game) -> Result<()> {
         match stack.text(2)? {
             "refuse" | "refused" => fail!("to refuse a message, call `msg:refuse(reason)`"),
-            name => Message::set(self, game, name, value),
+            name => {
+                let value = new_value(stack, game)?;
+                Address::from(Root::Message(self.clone(), self.index_of(name)?)).write(game, value)
+            }
         }
     }
 
@@ -205,14 +233,16 @@ impl Proxy for Part {
     const TYPE: &str = "part";
 
     fn get(&self, stack: Stack, game: &mut Game) -> Result<()> {
-        let child = self.child(stack.read(2, Some(game))?);
-        let value = child.read(game)?;
-        push_live(stack, game, &value, || child);
+        match self.child(game, stack.read(2, Some(game))?)? {
+            (value, Some(address)) => push_live(stack, game, &value, || address),
+            (value, None) => stack.push(game, &value),
+        }
         Ok(())
     }
 
-    fn set(&self, stack: Stack, game: &mut Game, value: Value) -> Result<()> {
-        self.child(stack.read(2, Some(game))?).write(game, value)
+    fn set(&self, stack: Stack, game: &mut Game) -> Result<()> {
+        let value = new_value(stack, game)?;
+        self.address()?.child(stack.read(2, Some(game))?).write(game, value)
     }
 
     fn show(&self, game: &Game) -> Result<String> {
@@ -241,8 +271,7 @@ methods! {
         this.get(stack, game).map(|()| 1)
     }
     fn new_index<T>(this: T, stack, game) {
-        let value = stack.read(3, Some(game))?;
-        this.set(stack, game, value).map(|()| 0)
+        this.set(stack, game).map(|()| 0)
     }
     fn to_string<T>(this: T, stack, game) {
         stack.push_text(&this.show(game)?);
@@ -251,6 +280,11 @@ methods! {
     fn length<T>(this: T, stack, game) {
         let length = this.len(game)?;
         api!(stack.lua_pushnumber(length as f64));
+        Ok(1)
+    }
+    fn equal(part: Part, stack, game) {
+        let same = part.read(game)? == stack.read(2, Some(game))?;
+        stack.push(game, &same.into());
         Ok(1)
     }
     fn refuse(message: Message, stack, game) {
@@ -266,12 +300,15 @@ methods! {
     fn open(part: Part, stack, game) {
         let value = part.read(game)?;
         let key = |index: usize| value.as_entries().map_or(Value::Int(index as i64 + 1), |all| all[index].0.clone().into());
-        stack.push_table(&value, &mut |index, item| push_live(stack, game, item, || part.child(key(index))));
+        match part.address() {
+            Ok(address) => stack.push_table(&value, &mut |index, item| push_live(stack, game, item, || address.child(key(index)))),
+            Err(_) => stack.push(game, &value),
+        }
         Ok(1)
     }
     fn assign(part: Part, stack, game) {
         let value = stack.read(2, Some(game))?;
-        part.write(game, value).map(|()| 0)
+        part.address()?.rearrange(game, value).map(|()| 0)
     }
 }
 
@@ -322,6 +359,9 @@ pub(super) fn register<T: Proxy>(lua: &Lua, methods: Table) -> Result<()> {
     metatable.set("__newindex", function(lua, new_index::<T>)?)?;
     metatable.set("__tostring", function(lua, to_string::<T>)?)?;
     metatable.set("__len", function(lua, length::<T>)?)?;
+    if T::TAG == Part::TAG {
+        metatable.set("__eq", function(lua, equal)?)?;
+    }
     metatable.set_readonly(true);
     with_top(lua, metatable, |stack| {
         api!(stack.lua_setuserdatametatable(T::TAG));

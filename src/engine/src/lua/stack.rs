@@ -6,13 +6,8 @@ use mlua::{Lua, ffi};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::part::Part;
+use super::part::{Part, Parts};
 use crate::{Error, Game, LogicId, Message, Name, ObjectId, Place, Result, Value, declare::Member, fail, game::fuel};
-
-/// Tables nest no deeper than this, which also catches one that contains itself.
-const MAX_DEPTH: usize = 32;
-/// The most values that one table may hold, all told.
-const MAX_VALUES: usize = 1 << 20;
 
 /// A Rust type that Lua holds as a userdata. The tag says which, and picks the metatable.
 pub(super) trait Tagged: Sized {
@@ -35,12 +30,16 @@ tags! {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pinned(c_int);
 
+/// The object itself, and each of its Logics.
+type ObjectHandles = (Option<Pinned>, SmallVec<[(LogicId, Pinned); 2]>);
+
 /// One userdata for each object and place, so that `==` works on them, and so do table keys.
 pub(super) struct Handles {
     pub stack: Stack,
     pub on_error: Pinned,
     pub trampoline: Pinned,
-    objects: Vec<(Option<Pinned>, SmallVec<[(LogicId, Pinned); 2]>)>,
+    pub parts: Parts,
+    objects: Vec<ObjectHandles>,
     /// A weak table, by packed coordinates.
     places: Pinned,
     /// What a name means on an object, or on one Logic, by the address of the Lua string. Luau keeps one
@@ -56,7 +55,15 @@ impl Handles {
         let stack = Stack(lua.exec_raw_lua(|raw| raw.state()));
         let on_error = with_top(lua, super::call::error_handler(lua)?, Stack::pin)?;
         let trampoline = with_top(lua, super::call::trampoline(lua)?, Stack::pin)?;
-        Ok(Self { stack, on_error, trampoline, objects: Vec::new(), places, names: FxHashMap::default() })
+        Ok(Self {
+            stack,
+            on_error,
+            trampoline,
+            parts: Parts::default(),
+            objects: Vec::new(),
+            places,
+            names: FxHashMap::default(),
+        })
     }
 }
 
@@ -222,18 +229,20 @@ impl Stack {
     /// A table becomes a list if its keys are 1 to n, and otherwise a record in the order of its keys.
     #[inline]
     pub fn read(self, index: c_int, game: Option<&Game>) -> Result<Value> {
-        if api!(self.lua_type(index)) == ffi::LUA_TNUMBER {
-            return Ok(Value::from_f64(api!(self.lua_tonumberx(index, std::ptr::null_mut()))));
-        }
         self.read_within(index, game, 0, &mut 0)
+    }
+
+    #[inline]
+    pub fn number(self, index: c_int) -> Option<f64> {
+        (api!(self.lua_type(index)) == ffi::LUA_TNUMBER).then(|| api!(self.lua_tonumberx(index, std::ptr::null_mut())))
     }
 
     fn read_within(self, index: c_int, game: Option<&Game>, depth: usize, count: &mut usize) -> Result<Value> {
         Ok(match api!(self.lua_type(index)) {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Value::Nil,
             ffi::LUA_TBOOLEAN => (api!(self.lua_toboolean(index)) != 0).into(),
-            ffi::LUA_TNUMBER => self.read(index, game)?,
-            ffi::LUA_TSTRING => self.text(index)?.into(),
+            ffi::LUA_TNUMBER => self.number(index).map(Value::from_f64).into(),
+            ffi::LUA_TSTRING => self.text(index).inspect(|text| _ = fuel::spend(text.len() as i64 / 64))?.into(),
             ffi::LUA_TTABLE => self.read_table(api!(self.lua_absindex(index)), game, depth, count)?,
             _ if let Some(&object) = self.userdata::<ObjectId>(index) => object.into(),
             _ if let Some(&place) = self.userdata::<Place>(index) => place.into(),
@@ -245,15 +254,15 @@ impl Stack {
     }
 
     fn read_table(self, table: c_int, game: Option<&Game>, depth: usize, count: &mut usize) -> Result<Value> {
-        if depth >= MAX_DEPTH {
-            fail!("tables may nest {MAX_DEPTH} deep; does this one contain itself?");
+        if depth >= Value::MAX_DEPTH {
+            fail!("tables may nest {} deep; does this one contain itself?", Value::MAX_DEPTH);
         }
         api!(self.lua_rawcheckstack(4));
         let (mut entries, mut cursor) = (Vec::new(), 0);
         while let next @ 0.. = api!(self.lua_rawiter(table, cursor)) {
             (cursor, *count) = (next, *count + 1);
-            if *count > MAX_VALUES {
-                fail!("a table may hold {MAX_VALUES} values in all");
+            if *count > Value::MAX_SIZE {
+                fail!("a table may hold {} values in all", Value::MAX_SIZE);
             }
             let key = self.read_within(-2, game, depth + 1, count)?;
             let value = self.read_within(-1, game, depth + 1, count);

@@ -68,7 +68,7 @@ impl File {
             Some(offset) if malformed => {
                 Err(Error::new("this is not UTF-8 text; save the file as UTF-8").at(self.line_at(&text, offset)))
             }
-            _ => Ok(text.replace("\r\n", "\n")),
+            _ => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
         }
     }
 

@@ -14,6 +14,7 @@ pub use files::{File, Files};
 pub(crate) use objects::Plan;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
+pub(crate) use setup::RULES;
 pub use setup::Setup;
 pub use tmx::load_tmx;
 
@@ -54,8 +55,9 @@ impl TryFrom<String> for Requirement {
     type Error = semver::Error;
 
     fn try_from(text: String) -> Result<Self, semver::Error> {
-        let (name, versions) = text.trim().split_once(' ').unwrap_or((text.trim(), "*"));
-        Ok(Self { name: name.into(), versions: versions.parse()? })
+        let text = text.trim();
+        let (name, versions) = text.find([' ', '<', '>', '=', '^', '~']).map_or((text, "*"), |end| text.split_at(end));
+        Ok(Self { name: name.into(), versions: versions.trim().parse()? })
     }
 }
 

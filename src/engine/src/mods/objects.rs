@@ -43,8 +43,10 @@ impl<'a> Plan<'a> {
                     return Err(all.is_not(r#"objects by id, as in { "gate": (name: "Gate") }"#).at(file.locate(&[])));
                 };
                 for (id, spec) in objects {
-                    let (part, parts) =
-                        (Part { file, mod_name, spec: spec.clone() }, entries.entry(id.clone()).or_default());
+                    let (part, parts) = (
+                        Part { file, mod_name, spec: with_logics_by_name(spec) },
+                        entries.entry(id.clone()).or_default(),
+                    );
                     spec.entries().map_err(|error| part.blame(id, &[], error))?;
                     if let Some(twin) = parts.iter().find(|other| other.mod_name == mod_name) {
                         return Err(part.blame(
@@ -174,6 +176,14 @@ impl<'a> Plan<'a> {
             }
         }
         self.entries.keys().map(|id| game.named(id)).collect()
+    }
+}
+
+/// `logics: ["door"]` is short for `logics: { "door": () }`.
+fn with_logics_by_name(spec: &Value) -> Value {
+    match spec.take::<Vec<Name>>("logics") {
+        Ok(names) => spec.clone().with("logics", Value::record(names.into_iter().map(|name| (name, record! {})))),
+        Err(_) => spec.clone(),
     }
 }
 

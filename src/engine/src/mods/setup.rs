@@ -4,7 +4,7 @@ use super::Plan;
 use crate::{Error, Game, LogicId, ModSet, Name, ObjectId, Result, Value, declare::Builtin};
 
 /// The id of the object that holds the mechanics.
-const RULES: &str = "rules";
+pub(crate) const RULES: &str = "rules";
 
 #[derive(Clone, Debug, Default)]
 pub struct Setup {

@@ -2,6 +2,7 @@
 
 use std::{
     cell::Cell,
+    collections::hash_map::Entry,
     io::{self, Cursor, Read},
     path::{Component, Path},
 };
@@ -158,7 +159,7 @@ impl<'a> MapFile<'a> {
                 continue;
             };
             let key = (tile.tileset_index(), tile.id());
-            if !numbers.contains_key(&key) {
+            if let Entry::Vacant(number) = numbers.entry(key) {
                 let Some(class) =
                     tile.get_tile().and_then(|tile| tile.user_type.clone()).filter(|class| !class.is_empty())
                 else {
@@ -170,7 +171,7 @@ impl<'a> MapFile<'a> {
                     )
                 };
                 self.classes.push(class.into());
-                numbers.insert(key, self.classes.len() as u32);
+                number.insert(self.classes.len() as u32);
             }
             painted.tiles.push(numbers[&key]);
         }

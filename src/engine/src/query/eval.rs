@@ -17,7 +17,11 @@ struct Scope<'a> {
 
 pub(super) fn run(query: &Query, world: &World, parameters: &Value, viewer: Option<&Viewer>) -> Result<Vec<Value>> {
     let given = parameters.entries()?;
-    if let Some(missing) = query.parameters.iter().find(|name| !given.iter().any(|(other, _)| other == *name)) {
+    // Lua cannot put nil in a table, so one that is left out is NULL, unless it looks like a mistake.
+    let looks_wrong = parameters.is_nil() || given.iter().any(|(name, _)| !query.parameters.contains(name));
+    if let Some(missing) =
+        query.parameters.iter().find(|name| looks_wrong && given.iter().all(|(other, _)| other != *name))
+    {
         fail!("no value was given for `:{missing}`");
     }
     let scope = Scope { world, parameters, viewer };
@@ -132,6 +136,17 @@ impl Scope<'_> {
             (Op::IsNull, [value]) => value.is_nil().into(),
             (Op::Coalesce, _) => arguments.iter().find(|value| !value.is_nil()).cloned().into(),
             (Op::In, [value, among @ ..]) if !value.is_nil() => {
+                // `IN (:list)`, unless the list is a place.
+                let is_place = |items: &[Value]| {
+                    value.as_place().is_some() && items.first().is_some_and(|item| item.as_int().is_some())
+                };
+                let among = if let [Value::List(items)] = among
+                    && !is_place(items)
+                {
+                    items
+                } else {
+                    among
+                };
                 for other in among.iter().filter(|other| !other.is_nil()) {
                     if self.compare(value, other)?.is_eq() {
                         return Ok(true.into());
@@ -189,7 +204,8 @@ fn arithmetic(op: Op, a: &Value, b: &Value) -> Result<Value> {
     if y == 0.0 && matches!(op, Op::Divide | Op::Remainder) {
         return Ok(Value::Nil);
     }
-    let (whole, number): (fn(i64, i64) -> Option<i64>, f64) = match op {
+    type Checked = fn(i64, i64) -> Option<i64>;
+    let (whole, number): (Checked, f64) = match op {
         Op::Add => (i64::checked_add, x + y),
         Op::Subtract => (i64::checked_sub, x - y),
         Op::Multiply => (i64::checked_mul, x * y),

@@ -268,6 +268,15 @@ impl Reader<'_> {
         } else {
             None
         };
+        // `lord.name`, as SQL would qualify it.
+        if let (Some((logic, fields)), [table, column, ..]) = (own, &path[..])
+            && *table == registry.logic(logic).name
+            && !fields.contains_key(table)
+            && !fields.contains_key(column)
+            && self.world.check_path(None, &path[1..2]).is_ok()
+        {
+            path.remove(0);
+        }
         if let Some((logic, fields)) = own
             && let Some(&slot) = fields.get(&path[0])
         {

@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
-use super::{FORMAT, Line, Runs, SEMANTICS, SaveHeader, SavedLayer, SavedObject, SavedPlayer};
+use super::{FORMAT, Line, Runs, SEMANTICS, SaveHeader, SavedLayer, SavedMod, SavedObject, SavedPlayer};
 use crate::{
     Error, File, Game, Layer, LogicId, ModSet, Name, ObjectId, Origin, Place, Result, SlotRef, Value,
     declare::{Builtin, Unchecked},
     fail,
     mods::Plan,
     record,
-    world::{Change, Identity, Pending},
+    world::{Change, Dormant, Identity, Pending},
 };
 
 fn json_error(file: &File, error: &serde_json::Error) -> Error {
@@ -122,6 +122,8 @@ impl Game {
         for (object, logic, values) in migrations {
             game.notify(object, logic, Builtin::Migrate, values)?;
         }
+        let is_absent = |saved: &&SavedMod| mods.iter().all(|each| each.manifest.name != saved.name);
+        game.absent_mods = header.mods.iter().filter(is_absent).cloned().collect();
         Ok(game)
     }
 
@@ -176,10 +178,15 @@ impl Game {
 
         let semantics = Vec::from_iter(registry.semantics().filter_map(|name| Some((name, registry.semantic(name)?))));
         let unclaimed = self.restore_fields(object, &semantics, &saved.semantics, false)?;
-        identity.dormant.extend(unclaimed.map(|kept| (SEMANTICS.into(), kept)));
-        for (name, fields) in &saved.logics {
+        let dormant = |logic: &str, fields, position| {
+            let is_lost = |pair: &&(Name, Name)| pair.0 == logic && ignored(pair).is_none();
+            let ignoring = saved.ignoring.iter().filter(is_lost).map(|(_, message)| message.clone()).collect();
+            Dormant { logic: logic.into(), fields, position, ignoring }
+        };
+        identity.dormant.extend(unclaimed.map(|kept| dormant(SEMANTICS, kept, 0)));
+        for (position, (name, fields)) in saved.logics.iter().enumerate() {
             let Some(id) = registry.find_logic(name) else {
-                identity.dormant.push((name.clone(), fields.clone()));
+                identity.dormant.push(dormant(name, fields.clone(), position));
                 continue;
             };
             let logic = registry.logic(id);
@@ -187,12 +194,12 @@ impl Game {
                 self.mods.iter().find(|each| each.manifest.name == logic.mod_name).map(|each| &each.manifest.version);
             let older =
                 header.mods.iter().find(|each| each.name == logic.mod_name && Some(&each.version) != version_now);
-            let older = older.filter(|_| logic.handler(Builtin::Migrate.into()).is_some() && !saved.is_template);
+            let older = older.filter(|_| logic.handler(Builtin::Migrate.into()).is_some());
             let slots = Vec::from_iter(logic.fields.iter().map(|(name, slot)| (name, *slot)));
             let unclaimed = self.restore_fields(object, &slots, fields, older.is_some())?;
             match older {
                 Some(older) => migrations.push((object, id, [older.version.to_string().into(), fields.clone()])),
-                None => identity.dormant.extend(unclaimed.map(|kept| (name.clone(), kept))),
+                None => identity.dormant.extend(unclaimed.map(|kept| dormant(name, kept, position))),
             }
         }
         if identity.dormant.is_empty() { Ok(()) } else { self.reshape(object, Some(identity), None) }
@@ -244,7 +251,7 @@ impl Game {
             let object = self.named(id)?;
             self.reveal(player, object);
         }
-        self.change(Change::News(player, saved.news.clone().into()));
+        saved.news.iter().for_each(|item| self.change(Change::News(player, Box::new([Some(item.clone()), None]))));
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Writes a game out, to a file or into a hash.
 
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     path::Path,
 };
@@ -13,7 +14,7 @@ use super::{FORMAT, Line, Runs, SEMANTICS, SaveHeader, SavedLayer, SavedMod, Sav
 use crate::{
     Discovery, Error, Game, Layer, Name, Names, ObjectId, Origin, Result, SlotRef, Value, World,
     game::fuel,
-    world::{Identity, Knowledge},
+    world::{Dormant, Identity, Knowledge},
 };
 
 impl Game {
@@ -40,7 +41,7 @@ impl Game {
             scenario: manifest.name.clone(),
             title: manifest.title().clone(),
             day: self.day(),
-            mods: self.mods.iter().map(saved).collect(),
+            mods: self.mods.iter().map(saved).chain(self.absent_mods.iter().cloned()).collect(),
         };
         let mut bytes = Vec::new();
         write_line(&mut bytes, &header);
@@ -126,12 +127,11 @@ impl World {
         let mut semantics = Value::record(semantics.flat_map(fields));
         let mut logics: Names<Value> =
             of_logics().map(|logic| (logic.name.clone(), Value::record(fields(logic.store)))).collect();
-        for (name, kept) in &identity.dormant {
-            let record = if name == SEMANTICS {
-                &mut semantics
-            } else {
-                logics.entry(name.clone()).or_insert(crate::record! {})
-            };
+        for Dormant { logic: name, fields: kept, position, .. } in &identity.dormant {
+            if name != SEMANTICS && !logics.contains_key(name) {
+                logics.shift_insert(logics.len().min(*position), name.clone(), crate::record! {});
+            }
+            let record = if name == SEMANTICS { &mut semantics } else { &mut logics[name] };
             for (field, value) in kept
                 .as_entries()
                 .unwrap_or_default()
@@ -146,13 +146,17 @@ impl World {
             .ignoring
             .iter()
             .map(|&(logic, message)| (registry.logic(logic).name.clone(), registry.message(message).name.clone()));
+        let ignored_while_dormant = identity
+            .dormant
+            .iter()
+            .flat_map(|each| each.ignoring.iter().map(|message| (each.logic.clone(), message.clone())));
         SavedObject {
             id: self.id(object).clone(),
             template: identity.template.map(|template| self.id(template).clone()),
             is_template: identity.is_template,
             semantics,
             logics,
-            ignoring: ignoring.collect(),
+            ignoring: ignoring.chain(ignored_while_dormant).collect::<BTreeSet<_>>().into_iter().collect(),
         }
     }
 
@@ -167,7 +171,7 @@ impl World {
             id: self.id(player).clone(),
             cells: layers.map(|((_, layer), cells)| (layer.name.clone(), runs(cells, |level| level))).collect(),
             revealed: self.sorted_ids(known.revealed.iter().copied()),
-            news: known.news.to_vec(),
+            news: known.news.iter().cloned().collect(),
         };
         (!saved.cells.is_empty() || !saved.revealed.is_empty() || !saved.news.is_empty()).then_some(saved)
     }

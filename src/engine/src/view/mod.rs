@@ -143,7 +143,7 @@ impl Game {
                 view.orders.extend(game.offers(who, &candidates)?);
             }
             let chronicle =
-                game.news(player).iter().rev().map(|news| record! { "day" => news.day, "text" => news.text.clone() });
+                game.news(player).rev().map(|news| record! { "day" => news.day, "text" => news.text.clone() });
             let roots = record! {
                 "player" => player,
                 "eye" => eye,
@@ -168,7 +168,7 @@ impl Game {
 
 impl World {
     fn news_of(&self, player: ObjectId, turn: i64) -> Vec<Name> {
-        self.news(player).iter().filter(|news| news.turn == turn).map(|news| news.text.clone()).collect()
+        self.news(player).filter(|news| news.turn == turn).map(|news| news.text.clone()).collect()
     }
 
     fn cells_around(&self, centre: Place, depth: i64) -> Vec<Place> {

@@ -1,11 +1,14 @@
 //! Every way the world can change, and the one function that makes a change.
 
-use std::{mem::swap, sync::Arc};
+use std::mem::swap;
 
 use serde::{Deserialize, Serialize};
 
 use super::storage::{Identity, Row, Slot};
 use crate::{Discovery, Name, News, ObjectId, Place, SlotRef, Value, World, declare::StoreId};
+
+/// How much news a player keeps; the oldest goes first.
+const MAX_NEWS: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,13 +49,22 @@ pub(crate) enum Change {
     Discovery(ObjectId, Place, Discovery),
     /// Whether the player has had the object revealed.
     Revealed(ObjectId, ObjectId, bool),
-    News(ObjectId, Arc<Vec<News>>),
+    /// An item to add, or else the last is taken back; and the oldest, if it made way.
+    News(ObjectId, Box<[Option<News>; 2]>),
     Pending(Box<(Due, Option<Pending>)>),
+}
+
+impl Change {
+    /// Whether, once applied, it undoes to a value that the same step had written.
+    #[inline]
+    pub(super) fn is_superseded_in(&self, step: u32) -> bool {
+        matches!(self, Self::Field(_, _, old) if old.step == step)
+    }
 }
 
 impl World {
     /// Makes every write, whether of a Logic, a rollback, an undo or a load, and keeps the indexes true.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, change: &mut Change) {
         match change {
             Change::Field(object, at, slot) => {
@@ -67,6 +79,7 @@ impl World {
         }
     }
 
+    #[inline(never)]
     fn apply_rare(&mut self, change: &mut Change) {
         match change {
             Change::Field(..) => self.apply(change),
@@ -87,7 +100,19 @@ impl World {
                 let all = &mut self.knowledge.entry(*player).or_default().revealed;
                 *revealed = if *revealed { !all.insert(*object) } else { all.remove(object) };
             }
-            Change::News(player, news) => swap(&mut self.knowledge.entry(*player).or_default().news, news),
+            Change::News(player, items) => {
+                let news = &mut self.knowledge.entry(*player).or_default().news;
+                **items = match std::mem::take(&mut **items) {
+                    [Some(newest), _] => {
+                        news.push_back(newest);
+                        [None, (news.len() > MAX_NEWS).then(|| news.pop_front()).flatten()]
+                    }
+                    [None, oldest] => {
+                        oldest.into_iter().for_each(|oldest| news.push_front(oldest));
+                        [news.pop_back(), None]
+                    }
+                };
+            }
             Change::Pending(entry) => {
                 entry.1 = match entry.1.take() {
                     Some(pending) => self.pending.insert(entry.0, pending),

@@ -1,7 +1,10 @@
 //! Reads and writes one field of one object.
 
 use super::{Change, storage::Slot};
-use crate::{Author, Direction, Error, FromValue, Key, LogicId, ObjectId, Place, Result, SlotRef, Value, World};
+use crate::{
+    Author, Direction, Error, FromValue, Key, Kind, LogicId, ObjectId, Place, Result, SlotRef, Value, World,
+    declare::Unchecked,
+};
 
 impl World {
     /// `None` if the object is gone, or lacks the field's Logic or semantic.
@@ -33,6 +36,18 @@ impl World {
         }
     }
 
+    /// `write` for a number, which is most of what Lua writes, without making a `Value` to check it.
+    #[inline(always)]
+    pub(crate) fn write_number(&mut self, object: ObjectId, slot: SlotRef, number: f64) -> Result<()> {
+        let field = self.registry.field(slot);
+        match field.kind {
+            Kind::Number if number.is_finite() && field.is_in_range(number) => {
+                self.put(object, slot, Value::Number(number + 0.0))
+            }
+            _ => self.write(object, slot, Value::from_f64(number)),
+        }
+    }
+
     /// Like `write`, but a record keeps the entries that `value` leaves out.
     pub(crate) fn merge(&mut self, object: ObjectId, slot: SlotRef, value: Value) -> Result<()> {
         let merged = self.registry.field(slot).coerce_over(value, self.read(object, slot)?, self);
@@ -40,12 +55,28 @@ impl World {
     }
 
     /// Writes a value that has been checked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, object: ObjectId, slot: SlotRef, value: Value) -> Result<()> {
-        if *self.read(object, slot)? != value {
-            self.change(Change::Field(object, slot, Slot { value, step: self.journal.current, author: self.author }));
+        if !self.registry.stores[slot.store.0 as usize].redeclared.is_empty() {
+            self.check_redeclared(object, slot, &value)?;
+        }
+        let (step, author) = (self.journal.current, self.author);
+        let change = |value| Change::Field(object, slot, Slot { value, step, author });
+        match (self.read(object, slot)?, &value) {
+            (Value::Number(old), Value::Number(new)) if old != new => self.change(change(value)),
+            (old, new) if old == new => {}
+            (old @ (Value::List(_) | Value::Record(_)), _) => self.change_large(change(value), old.size(usize::MAX, 0)),
+            _ => self.change(change(value)),
         }
         Ok(())
+    }
+
+    #[cold]
+    fn check_redeclared(&self, object: ObjectId, slot: SlotRef, value: &Value) -> Result<()> {
+        let store = &self.registry.stores[slot.store.0 as usize];
+        let mut held = store.redeclared.iter().filter(|(logic, _)| self.logics_of(object).contains(logic));
+        held.try_for_each(|(_, field)| field.coerce(value.clone(), &Unchecked(self)).map(drop))
+            .map_err(|error| error.about(&store.name))
     }
 
     /// Gives `to` the value of each field that `from` has too.

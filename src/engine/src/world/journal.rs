@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Change, Counters};
-use crate::World;
+use crate::{World, game::fuel};
 
 /// How many steps can be undone.
 const MAX_STEPS: usize = 100;
@@ -15,6 +15,8 @@ const MAX_CHANGES: usize = 1 << 20;
 pub(crate) struct Savepoint {
     changes: usize,
     counters: Counters,
+    /// Where the savepoint around this one began.
+    outer: usize,
 }
 
 struct Step {
@@ -27,6 +29,8 @@ pub(super) struct Journal {
     undo: VecDeque<Change>,
     steps: VecDeque<Step>,
     open_savepoints: usize,
+    /// Where the innermost savepoint began.
+    innermost: usize,
     last_serial: u32,
     /// The serial of the step that writes belong to; 0 when there is none to undo.
     pub current: u32,
@@ -46,9 +50,13 @@ impl Journal {
     }
 
     fn drop_superseded(&mut self, start: usize) {
+        // Usually they all are, and then nothing has to be moved.
+        while self.undo.len() > start && self.undo.pop_back_if(|change| change.is_superseded_in(self.current)).is_some()
+        {
+        }
         let mut kept = start;
         for index in start..self.undo.len() {
-            if !matches!(&self.undo[index], Change::Field(_, _, old) if old.step == self.current) {
+            if !self.undo[index].is_superseded_in(self.current) {
                 self.undo.swap(kept, index);
                 kept += 1;
             }
@@ -74,7 +82,7 @@ impl Journal {
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn change(&mut self, mut change: Change) {
         self.apply(&mut change);
         self.journal.undo.push_back(change);
@@ -83,15 +91,29 @@ impl World {
         }
     }
 
+    /// `change` for a field that holds a list or a record. Building one up an item at a time would
+    /// keep a copy for each item, so only the first under a savepoint is kept.
+    pub(super) fn change_large(&mut self, mut change: Change, size: usize) {
+        let field_of =
+            |change: &Change| if let Change::Field(object, slot, _) = change { Some((*object, *slot)) } else { None };
+        let since_savepoint = self.journal.undo.range(self.journal.innermost..).rev();
+        let is_kept = self.in_transaction()
+            && since_savepoint.take(16).map_while(field_of).any(|field| Some(field) == field_of(&change));
+        fuel::spend(size as i64 / if is_kept || !self.in_transaction() { 32 } else { 2 });
+        if is_kept { self.apply(&mut change) } else { self.change(change) }
+    }
+
     #[inline]
     pub(crate) fn savepoint(&mut self) -> Savepoint {
         self.journal.open_savepoints += 1;
-        Savepoint { changes: self.journal.undo.len(), counters: self.counters }
+        let changes = self.journal.undo.len();
+        Savepoint { changes, counters: self.counters, outer: std::mem::replace(&mut self.journal.innermost, changes) }
     }
 
     #[inline]
     pub(crate) fn commit(&mut self, savepoint: Savepoint) {
         self.journal.open_savepoints -= 1;
+        self.journal.innermost = savepoint.outer;
         if self.journal.open_savepoints == 0 {
             self.journal.fold(savepoint.changes);
         }
@@ -99,6 +121,7 @@ impl World {
 
     pub(crate) fn roll_back(&mut self, savepoint: Savepoint) {
         self.journal.open_savepoints -= 1;
+        self.journal.innermost = savepoint.outer;
         self.rewind(&savepoint);
     }
 

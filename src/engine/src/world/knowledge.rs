@@ -1,14 +1,11 @@
 //! What each player has discovered and been told, and what that lets him read.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
 use super::Change;
 use crate::{Known, Map, Name, ObjectId, Place, Value, World};
-
-/// How much news a player keeps; the oldest goes first.
-const MAX_NEWS: usize = 400;
 
 /// How well a player knows a cell. It never falls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,7 +39,7 @@ pub(crate) struct Knowledge {
     /// By layer, then row by row. A layer is empty until something on it is discovered.
     pub cells: Vec<Vec<Discovery>>,
     pub revealed: BTreeSet<ObjectId>,
-    pub news: Arc<Vec<News>>,
+    pub news: VecDeque<News>,
 }
 
 impl Knowledge {
@@ -120,14 +117,13 @@ impl World {
         }
     }
 
-    pub fn news(&self, player: ObjectId) -> &[News] {
-        self.knowledge.get(&player).map_or(&[], |known| &known.news)
+    /// Oldest first.
+    pub fn news(&self, player: ObjectId) -> impl DoubleEndedIterator<Item = &News> {
+        self.knowledge.get(&player).into_iter().flat_map(|known| &known.news)
     }
 
     pub fn tell(&mut self, player: ObjectId, text: &str) {
-        let old = self.news(player);
         let item = News { day: self.counters.day, turn: self.counters.turn, text: text.into() };
-        let kept = &old[old.len().saturating_sub(MAX_NEWS - 1)..];
-        self.change(Change::News(player, Arc::new([kept, &[item]].concat())));
+        self.change(Change::News(player, Box::new([Some(item), None])));
     }
 }

@@ -21,7 +21,7 @@ pub use objects::ObjectId;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub use storage::Author;
-pub(crate) use storage::Identity;
+pub(crate) use storage::{Dormant, Identity};
 
 use crate::{Name, Registry};
 

@@ -265,20 +265,24 @@ impl World {
         let (old, new) = (self.stores_of(self.find_identity(object)), self.stores_of(identity.as_ref()));
         let mut rows: Vec<_> = old.iter().filter(|store| !new.contains(store)).map(|&store| (store, None)).collect();
         for &store in new.iter().filter(|store| !old.contains(store)) {
-            rows.push((store, Some(self.new_row(store, source)?)));
+            rows.push((
+                store,
+                Some(self.new_row(store, source, identity.as_ref().map_or(&[], |identity| &identity.logics))?),
+            ));
         }
         self.change(Change::Shape(object, Box::new(Shape { identity, rows })));
         Ok(())
     }
 
-    fn new_row(&self, store: StoreId, source: Option<ObjectId>) -> Result<Row> {
+    fn new_row(&self, store: StoreId, source: Option<ObjectId>, logics: &[LogicId]) -> Result<Row> {
         let slot = |value| Slot { value, step: 0, author: self.author };
         if let Some(row) = source.and_then(|source| self.storage.row(source, store)) {
             return Ok(row.iter().map(|held| slot(held.value.clone())).collect());
         }
         let declared = &self.registry.stores[store.0 as usize];
         let initial = |(name, field): (&Name, &crate::Field)| {
-            let value = field.initial(&crate::declare::Unchecked(self));
+            let own = declared.redeclared.iter().rfind(|(logic, own)| logics.contains(logic) && !own.default.is_nil());
+            let value = own.map_or(field, |(_, own)| own).initial(&crate::declare::Unchecked(self));
             value.map(slot).map_err(|error| error.about(format_args!("the default of `{}.{name}`", declared.name)))
         };
         declared.fields.iter().map(initial).collect()

@@ -42,8 +42,18 @@ pub(crate) struct Identity {
     pub template: Option<ObjectId>,
     /// A template holds values for others to start from, and takes no part in the game.
     pub is_template: bool,
-    /// By Logic, the saved fields that no loaded mod declares, kept for their return. Semantics go under "".
-    pub dormant: Vec<(Name, Value)>,
+    pub dormant: Vec<Dormant>,
+}
+
+/// What a save held of one Logic that no loaded mod declares, kept for its return.
+#[derive(Clone)]
+pub(crate) struct Dormant {
+    /// Empty for semantics.
+    pub logic: Name,
+    pub fields: Value,
+    /// Its place among the object's Logics.
+    pub position: usize,
+    pub ignoring: Vec<Name>,
 }
 
 pub(super) struct Storage {
