@@ -8,9 +8,12 @@ use std::{
 
 use gloaming::Launch;
 use gloaming_engine::{File, Game, Setup, Value, record};
-use gloaming_scene::{Art, Camera};
+use gloaming_scene::{Art, Blend, Camera, Palette, Scene};
+use resvg::tiny_skia::{
+    BlendMode, FillRule, FilterQuality, IntSize, Paint, PathBuilder, Pattern, Pixmap, SpreadMode, Transform,
+};
 
-const RUNS: usize = 7;
+const RUNS: usize = 11;
 
 fn start(scenario: &str, mods: &[&Path], seed: u64) -> Game {
     let setup = Setup { seed, options: vec![("endings".into(), "false".into())] };
@@ -52,6 +55,8 @@ fn forge(workload: &Path, peer: &Path) {
     );
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..RUNS {
+        // The peer warms up before it starts its clock, too.
+        lua(&mut game, "world.tick(5)");
         ours.push(secs(|| lua(&mut game, &format!("world.tick({ticks})"))) * 1e9 / f64::from(objects * ticks));
         let output = Command::new(peer).args(["loop", &objects.to_string(), &ticks.to_string()]).output().unwrap();
         theirs.push(String::from_utf8_lossy(&output.stdout).trim().parse().unwrap());
@@ -62,7 +67,7 @@ fn forge(workload: &Path, peer: &Path) {
             f64::from(ticks) * 1.5 % 100.0
         )
     };
-    lua(&mut game, &format!("{} assert(game.undo()) {}", all_at(1 + RUNS as u32 * ticks), all_at(0)));
+    lua(&mut game, &format!("{} assert(game.undo()) {}", all_at(1 + RUNS as u32 * (ticks + 5)), all_at(0)));
     let (ours, theirs) = (median(ours), median(theirs));
     println!("forge: {ours:.0} ns an update; bevy_mod_scripting {theirs:.0} ns; {:.1} times as fast", theirs / ours);
 }
@@ -77,6 +82,55 @@ fn bystanders() {
         "a broadcast with 100,000 objects that did not opt in: {:.2} times as long as with none",
         broadcasts(&mut game) / alone
     );
+}
+
+/// The same quads through tiny-skia, which has no colour map to apply and so does a little less.
+fn with_tiny_skia(scene: &Scene, atlas: &Pixmap) -> Pixmap {
+    let mut picture = Pixmap::new(scene.size[0], scene.size[1]).unwrap();
+    for quad in &scene.quads {
+        let (corners, [left, top, right, bottom]) = (quad.corners, quad.source);
+        let mut path = PathBuilder::new();
+        path.move_to(corners[0][0], corners[0][1]);
+        corners[1..].iter().for_each(|[x, y]| path.line_to(*x, *y));
+        let slope =
+            |corner: usize, axis: usize, texels: f32| (corners[corner][axis] - corners[0][axis]) / texels.max(1.0);
+        let (width, height) = (right - left, bottom - top);
+        let placed = Transform::from_row(
+            slope(3, 0, width),
+            slope(3, 1, width),
+            slope(1, 0, height),
+            slope(1, 1, height),
+            corners[0][0],
+            corners[0][1],
+        );
+        let shader = Pattern::new(
+            atlas.as_ref(),
+            SpreadMode::Pad,
+            FilterQuality::Bilinear,
+            1.0,
+            placed.pre_translate(-left, -top),
+        );
+        let blend_mode = if quad.blend == Blend::Add { BlendMode::Plus } else { BlendMode::SourceOver };
+        let paint = Paint { shader, blend_mode, anti_alias: false, ..Paint::default() };
+        path.finish().inspect(|path| picture.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None));
+    }
+    picture
+}
+
+fn dense_forest() {
+    let mut game = start("first-light", &[], 0);
+    let plant = "for y = 0, 23 do for x = 0, 23 do world.cell({ x, y }).terrain = 'forest' end end";
+    lua(&mut game, &format!("{plant} world.get('maren').location = {{ 12, 14 }} game.players[1].outlook.depth = 12"));
+    let (art, view) = (Art::load(game.mods()).unwrap(), game.view(game.players()[0], &Value::Nil).unwrap());
+    let scene = art.landscape(&view, Camera::of(view.eye.as_ref().unwrap()), [1920, 1080]);
+    let (pixels, palette) = (&art.atlas.pixels, Palette::new(&scene.colours));
+    let atlas = Pixmap::from_vec(pixels.to_vec(), IntSize::from_wh(pixels.width(), pixels.height()).unwrap()).unwrap();
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let ours = typical(|| gloaming_scene::render(&scene, &art.atlas)) * 1e3;
+        let eight_bit = typical(|| gloaming_scene::render_in_palette(&scene, &art.atlas, &palette)) * 1e3;
+        let (theirs, quads) = (typical(|| with_tiny_skia(&scene, &atlas)) * 1e3, scene.quads.len());
+        println!("forest of {quads} quads: {ours:.1} ms; in 256 colours {eight_bit:.1} ms; tiny-skia {theirs:.1} ms; {:.1} times as fast", theirs / ours);
+    });
 }
 
 fn scenario(label: &str, scenario: &str) {
@@ -129,6 +183,7 @@ fn main() {
         Some((workload, peer)) => forge(&workload, &peer),
         None => println!("forge: skipped, as the workload and its peer are not here"),
     }
+    dense_forest();
     bystanders();
     scenario("first-light", "first-light");
     let (source, scratch) = (Path::new(env!("GLOAMING_TME")).join("lom"), tempfile::tempdir().unwrap());

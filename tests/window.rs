@@ -9,10 +9,13 @@ use std::{
 
 use gloaming_engine::{File, Game};
 
-use crate::support::{Desk, start, winning_keys};
+use crate::{
+    pictures::difference,
+    support::{Desk, lua, start, winning_keys},
+};
 
 /// Only a hung game takes this long; nothing is timed.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 struct Killed(Child);
 
@@ -130,9 +133,60 @@ impl<'a> Window<'a> {
     }
 }
 
+/// With reduced motion, which spares the software GPU from drawing the weather all the while.
+fn still_desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("data/gloaming/options.ron", "(reduced_motion: true)");
+    desk
+}
+
+#[test]
+fn the_gpu_and_the_software_renderer_agree() {
+    let desk = still_desk();
+    desk.write("m/screens/look.ron", r#"(keys: { "S": Set("options.renderer", "Software"), "Q": Quit })"#)
+        .write("m/screens/prologue.ron", "()");
+    desk.write("m/objects/a.ron", r#"{ "lit_gate": (template: "door", at: (11, 19)) }"#);
+    desk.gloaming(&["shot", "first-light", "--mod", "m", "--out", "a.png"]).ok();
+    let expected = image::open(desk.path("a.png")).unwrap().to_rgba8();
+    let mut window = Window::open(&desk, &["play", "first-light", "--mod", "m"]);
+    window.wait("a picture", |window| (difference(&window.screenshot(), &expected).0 < 10.0).then_some(()));
+    let (mean, outliers) = difference(&window.screenshot(), &expected);
+    println!(
+        "GPU against software: a mean difference of {mean:.3} of 255, and {:.4}% of channels over 8",
+        outliers * 100.0
+    );
+    assert!(mean > 0.0 && mean < 1.0 && outliers < 0.001);
+    window.press("S");
+    window.wait("the software renderer", |window| (difference(&window.screenshot(), &expected).0 < 0.01).then_some(()));
+    window.quit("Q");
+    assert!(desk.read("data/gloaming/options.ron").contains("renderer: Software"));
+}
+
+#[test]
+fn keys_are_rebound_for_good_and_the_map_marches_and_takes_notes() {
+    let (desk, like) = (still_desk(), start("first-light", &[], 0));
+    let mut window = Window::open(&desk, &["play", "first-light"]);
+    // Past the eleven choices of the other options, to the first two keys: Left, and Move.
+    window.press(&format!("Return Escape O {} Return W", "Down ".repeat(12)));
+    window.wait("the options", |_| desk.read("data/gloaming/options.ron").contains(r#""Up": "W""#).then_some(()));
+    window.quit("Escape Q Y");
+    let mut window = Window::open(&desk, &["play", "first-light"]);
+    window.press("Return W M Up Right N H I Return Return Escape S A B Return Escape");
+    let mut game = window.saved("first-light-day-1-1", &like);
+    lua(
+        &mut game,
+        r#"
+        local maren, note = world.get "maren", game.players[1].memory.notes[1]
+        assert(maren.location == world.cell { 12, 18 } and note.place == maren.location and note.text == "hi", tostring(maren.location))
+    "#,
+    );
+    assert!(desk.path("data/gloaming/saves/named-ab-1.save").exists());
+    window.quit("Escape Q Y");
+}
+
 #[test]
 fn first_light_is_played_to_a_win_with_real_key_presses() {
-    let desk = Desk::new();
+    let desk = still_desk();
     let mut window = Window::open(&desk, &["play", "first-light", "--seed", "1"]);
     let mut replay = start("first-light", &[], 1);
     let player = replay.players()[0];
@@ -166,8 +220,9 @@ fn the_title_screen_the_mouse_a_choice_of_lord_and_loading_all_work() {
     window.press("Return");
     window.saved("first-light-day-1-1", &like);
     window.wait("the bar of orders", |window| (window.screenshot()[(5, 715)].0 == [14, 17, 36, 255]).then_some(()));
+    let before = window.screenshot();
     window.click(1100, 400);
-    window.wait("the turn", |window| (window.screenshot()[(640, 600)].0 != [14, 17, 36, 255]).then_some(()));
+    window.wait("the turn", |window| (difference(&window.screenshot(), &before).0 > 5.0).then_some(()));
     window.press("C Down Return");
     let turned = window.saved("first-light-day-1-2", &like);
     assert_eq!(
@@ -176,7 +231,13 @@ fn the_title_screen_the_mouse_a_choice_of_lord_and_loading_all_work() {
     );
     window.press("N Return");
     window.wait_for_title("Gloaming: First Light, day 2");
-    window.press("F9");
+    assert!(desk.path("data/gloaming/saves/dawn-first-light-1.save").exists());
+    window.press("Up Escape D Y");
+    let returned = window.saved("first-light-day-2-1", &like);
+    let dawn =
+        Game::load(like.mods().clone(), &File::on_disk(&desk.path("data/gloaming/saves/dawn-first-light-1.save")));
+    assert_eq!(returned.hash(), dawn.unwrap().hash());
+    window.press("Escape L 3");
     window.wait_for_title("Gloaming: First Light, day 1");
     assert_eq!(window.saved("first-light-day-1-3", &like).hash(), turned.hash());
     window.quit("Escape Q Y");

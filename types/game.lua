@@ -17,10 +17,12 @@ game = {}
 ---@field key? string The key that gives it.
 ---@field hidden boolean Whether menus leave it out.
 ---@field refused? string Why it cannot be given just now.
+---@field hint string What its `check` says that it would cost or risk, or "".
 ---@field pickers Values[] One for each of its arguments.
 
 ---What one player sees, as plain data.
 ---@class View
+---@field title string The scenario's.
 ---@field day integer From 1.
 ---@field outcome? "won"|"lost" His own.
 ---@field news string[] What he was told by the latest order or night.
@@ -29,6 +31,7 @@ game = {}
 ---@field sprites Values[] What is drawn on those cells.
 ---@field chart Values His map.
 ---@field orders Offer[] Those on offer to the object whose eyes he uses, then his own.
+---@field keys [string, string][] The key and label of every order that has a key, on offer or not.
 ---@field screens table<string, Values> By name, with their bindings evaluated.
 
 ---Gives an order.
@@ -61,6 +64,6 @@ function game.night() end
 function game.undo() end
 
 ---What a player sees.
----@param player Object
+---@param player? Who The first player by default.
 ---@return View
 function game.view(player) end

@@ -33,14 +33,14 @@ globals:
   world.at: { args: [{ type: any }, { type: string, required: false }] }
   world.near: { args: [{ type: any }, { type: number }, { type: string, required: false }] }
   world.distance: { args: [{ type: any }, { type: any }] }
-  world.path: { args: [{ type: any }, { type: any }] }
+  world.path: { args: [{ type: any }, { type: any }, { type: any, required: false }] }
   world.size: { args: [{ type: string, required: false }] }
   game.order: { args: [{ type: any }, { type: string }, { type: any, required: false }] }
   game.offers: { args: [{ type: any }] }
   game.input: { args: [{ type: any }, { type: string }] }
   game.night: { args: [] }
   game.undo: { args: [] }
-  game.view: { args: [{ type: any }] }
+  game.view: { args: [{ type: any, required: false }] }
   game.day: { property: read-only }
   game.players: { any: true }
   game.outcome: { any: true }

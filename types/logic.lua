@@ -31,10 +31,12 @@
 ---@field with? string The Logic or semantic that the object must have.
 
 ---@class ListOptions: FieldOptions
----@field of Field The type of its items.
+---@field of? Field The type of its items, unless it is listed in the options themselves.
+---@field [1]? Field
 
 ---@class RecordOptions: FieldOptions
----@field of? table<string, Field> Its fields.
+---@field of? table<string, Field> Its fields, unless they are named in the options themselves.
+---@field [string] any
 
 ---The types of field.
 field = {}
@@ -116,8 +118,8 @@ function field.semantic(options) end
 ---@field key? string The key that gives it.
 ---@field with? string It is offered only to objects with this Logic or semantic.
 ---@field hidden? boolean Menus leave it out.
----@field fields? table<string, Field> Its arguments, beside `order.who`.
----@field check? fun(self: Logic, order: Message) Refuses it, both when it is offered and when it is given.
+---@field fields? table<string, Field> Its arguments, beside `order.who` and `order.hint`.
+---@field check? fun(self: Logic, order: Message) Refuses it or sets `order.hint`, when it is offered or given.
 ---@field run fun(self: Logic, order: Message) Carries it out.
 
 ---@class LogicDeclaration

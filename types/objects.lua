@@ -89,12 +89,12 @@ function Object:despawn() end
 function Object:exists() end
 
 ---Makes an object and its cell, or a cell alone, known to this player.
----@param what Where
+---@param what Where|string A string is an object's id.
 ---@param level? Discovery "seen" by default.
 function Object:reveal(what, level) end
 
 ---Whether an object has been revealed to this player, or how well he knows a cell.
----@param what Where
+---@param what Where|string A string is an object's id.
 ---@return boolean|Discovery
 function Object:knows(what) end
 

@@ -87,9 +87,10 @@ function world.distance(from, to) end
 ---The cheapest route, or nil if there is none.
 ---@param who Who
 ---@param to Where
+---@param player? Object Keeps to the cells that he has discovered, with `why = "plan"`.
 ---@return Place[]? steps
 ---@return integer? cost
-function world.path(who, to) end
+function world.path(who, to, player) end
 
 ---The size of a layer.
 ---@param layer? string "surface" by default.

@@ -52,6 +52,17 @@ function describe.time(lord)
   return words.capital(under .. words.number(hours) .. (hours == 1 and " hour remains" or " hours remain"))
 end
 
+---"2½ hours".
+---@param time integer
+---@return string
+function describe.hours(time)
+  local hours = time / lords.stamina().hour
+  local whole = math.floor(hours)
+  local fraction = ({ [0] = "", [0.25] = "¼", [0.5] = "½", [0.75] = "¾" })[hours - whole]
+  local number = fraction and (whole > 0 and whole or "") .. fraction or ("%.1f"):format(hours)
+  return number .. (hours > 1 and " hours" or " hour")
+end
+
 ---@param energy integer
 ---@return string
 function describe.energy(energy) return words.band(energy // ENERGY_BAND, "fresh", "weary") end

@@ -1,7 +1,18 @@
 -- What the rules ask of lords and do to them.
+local sight = require "sight"
 local words = require "words"
 
 local lords = {}
+
+---@param rows table[]
+---@return Object[]
+local function objects_of(rows)
+  local objects = {}
+  for index, row in ipairs(rows) do
+    objects[index] = row.object
+  end
+  return objects
+end
 
 ---Tells the lord's player, if he has one. The text is filled in as by `words.fill`.
 ---@param lord Object
@@ -9,6 +20,20 @@ local lords = {}
 ---@param extra? table<string, string|number>
 function lords.tell(lord, text, extra)
   if lord.controller then lord.controller:tell(words.fill(text, lord, extra)) end
+end
+
+---Discovers what lies before him, and lets his player take note of it.
+---@param lord Object
+function lords.gaze(lord)
+  if not (lord.controller and lord.alive and lord.location) then return end
+  sight.gaze(lord)
+  lord.controller:send("looked", { who = lord })
+end
+
+---@param player Object
+---@return Object[]
+function lords.of(player)
+  return objects_of(world.query("SELECT object FROM lord WHERE controller = :me", { me = player }))
 end
 
 ---Whether he can be met, and takes part in what happens where he stands.
@@ -37,13 +62,7 @@ end
 
 ---The heirs in order, living or dead.
 ---@return Object[]
-function lords.heirs()
-  local heirs = {}
-  for _, row in ipairs(world.query "SELECT object FROM lord WHERE heir") do
-    heirs[#heirs + 1] = row.object
-  end
-  return heirs
-end
+function lords.heirs() return objects_of(world.query "SELECT object FROM lord WHERE heir") end
 
 ---@return Object?
 function lords.first_living_heir()
@@ -145,6 +164,11 @@ function lords.kill(lord, killer)
   world.broadcast("died", { who = lord, in_battle = killer == nil })
 end
 
+---The highest death roll, of 0 to 255, that he lives through.
+---@param lord Object
+---@return integer
+function lords.luck(lord) return lord.energy // 2 - 64 + lord.lord.toughness end
+
 ---The death roll. He may lose his horse whether he lives or not.
 ---@param lord Object
 ---@param killer? string As for `kill`.
@@ -152,7 +176,7 @@ end
 function lords.cheat_death(lord, killer)
   local self = lord.lord
   if self.riding and world.random(0, 1) == 1 then self.riding = false end
-  if world.random(0, 255) <= lord.energy // 2 - 64 + self.toughness then return true end
+  if world.random(0, 255) <= lords.luck(lord) then return true end
   lords.kill(lord, killer)
   return false
 end

@@ -19,8 +19,9 @@ local muster = {}
 
 ---@param rules Logic The battle mechanic's.
 ---@param place Place
+---@param arriving? Object[] Lords to count as though they were there.
 ---@return Muster
-function muster.at(rules, place)
+function muster.at(rules, place, arriving)
   local terrain, stronghold = place.terrain, world.at(place, "stronghold")[1]
   local walls = stronghold and terrain and terrain.terrain_info.defence or 0
   local foes_hold = stronghold and armies.is_hostile(stronghold)
@@ -32,7 +33,11 @@ function muster.at(rules, place)
   end
 
   local charge = terrain and terrain.terrain_info.steep and rules.riders_on_steep or rules.riders_on_level
-  for _, lord in ipairs(lords.present(place)) do
+  local present = lords.present(place)
+  for _, lord in ipairs(arriving or {}) do
+    present[#present + 1] = lord
+  end
+  for _, lord in ipairs(present) do
     if not lord.lord.aloof then
       table.insert(field.lords, lord)
       local at_home = terrain and terrain == lord.race.race_info.haunt

@@ -22,15 +22,25 @@ function travel.obstacle(lord, why)
   if armies.count_friendly(ahead) + #followers >= lords.stamina().crowd then return "There is no room ahead." end
 end
 
+---What a step ahead would cost him: the `step_cost` message, as its handlers leave it.
+---@param lord Object
+---@param why string
+---@return Message
+function travel.price(lord, why)
+  local from, direction = lord.location, lord.facing
+  return world.broadcast(
+    "step_cost",
+    { who = lord, from = from, to = from:towards(direction), direction = direction, why = why }
+  )
+end
+
 ---@param lord Object
 ---@param why string
 ---@return string? refusal
 local function step_and_pay(lord, why)
-  local from, direction = lord.location, lord.facing
-  local step = { who = lord, from = from, to = from:towards(direction), direction = direction, why = why }
-  local price = world.broadcast("step_cost", step)
+  local price = travel.price(lord, why)
   if price.refused then return price.refused end
-  local stepped, reason = lord:step(direction, why)
+  local stepped, reason = lord:step(lord.facing, why)
   if not stepped then return reason end
   lords.tire(lord, price.cost)
   lord.lord.in_battle = why == "attack"

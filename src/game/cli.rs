@@ -98,13 +98,16 @@ pub struct ShotArgs {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
     #[arg(long, value_enum, default_value_t)]
-    renderer: Renderer,
+    pub renderer: Renderer,
 }
 
 #[derive(Clone, Default, ValueEnum)]
-enum Renderer {
+pub enum Renderer {
+    /// In 32-bit colour
     #[default]
     Software,
+    /// In 256 colours
+    Palette,
 }
 
 fn option(text: &str) -> Result<(Name, Name), &'static str> {

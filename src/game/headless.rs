@@ -8,9 +8,9 @@ use std::{
 };
 
 use gloaming_engine::{Catalog, Error, File, Game, Origin, Result, Value};
-use gloaming_scene::{Art, Camera};
+use gloaming_scene::{Art, Camera, Palette};
 
-use crate::cli::{GameArgs, RunArgs, ShotArgs};
+use crate::cli::{GameArgs, Renderer, RunArgs, ShotArgs};
 
 /// Prints a line. A reader that has gone, as in `gloaming run … | head`, is no error.
 pub fn say(line: impl Display) -> Result<()> {
@@ -73,7 +73,10 @@ pub fn shot(catalog: &Catalog, args: &ShotArgs) -> Result<ExitCode> {
         let eye = view.eye.as_ref().ok_or_else(|| Error::new("the player has no lord to look through"))?;
         let art = Art::load(game.mods())?;
         let scene = art.landscape(&view, Camera::of(eye), args.size);
-        let picture = gloaming_scene::render(&scene, &art.atlas);
+        let picture = match args.renderer {
+            Renderer::Software => gloaming_scene::render(&scene, &art.atlas),
+            Renderer::Palette => gloaming_scene::render_in_palette(&scene, &art.atlas, &Palette::new(&scene.colours)),
+        };
         picture
             .save_with_format(&args.out, image::ImageFormat::Png)
             .map_err(|error| Error::new(error).at(Origin::file(args.out.display())))?;

@@ -11,15 +11,46 @@ use crate::bundle::user_folder;
 
 const EXTENSION: &str = "save";
 
-/// Saves under a new name, so that no earlier save is lost.
-pub fn save(game: &Game) -> Result<PathBuf> {
+/// What the files of the saves that the player named start with, and those made at dawn.
+const NAMED: &str = "named-";
+const AUTOMATIC: &str = "dawn-";
+
+fn folder() -> Result<PathBuf> {
     let folder = user_folder("saves")?;
-    std::fs::create_dir_all(&folder)
-        .map_err(|error| Error::new(format_args!("cannot save: {error}")).at(Origin::file(folder.display())))?;
-    let scenario = game.mods().scenario().manifest.name.replace(|c: char| !c.is_alphanumeric(), "-");
-    let mut paths = (1..).map(|number| folder.join(format!("{scenario}-day-{}-{number}.{EXTENSION}", game.day())));
-    let path = paths.find(|path| !path.exists()).expect("the numbers do not run out");
-    game.save(&path).map(|()| path)
+    let made = std::fs::create_dir_all(&folder);
+    made.map_err(|error| Error::new(format_args!("cannot save: {error}")).at(Origin::file(folder.display())))
+        .map(|()| folder)
+}
+
+/// Only what every file system takes as part of a name.
+fn tame(name: &str) -> String {
+    name.replace(|c: char| !c.is_alphanumeric() && !" ',".contains(c), "-")
+}
+
+fn new_path(stem: &str) -> Result<PathBuf> {
+    let folder = folder()?;
+    let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.{EXTENSION}")));
+    Ok(paths.find(|path| !path.exists()).expect("the numbers do not run out"))
+}
+
+/// Saves to a new file, so that no earlier save is lost. `name` may be empty.
+pub fn save(game: &Game, name: &str) -> Result<()> {
+    game.save(&new_path(&match name {
+        "" => format!("{}-day-{}", tame(&game.mods().scenario().manifest.name), game.day()),
+        name => format!("{NAMED}{}", tame(name)),
+    })?)
+}
+
+pub fn is_automatic(path: &Path) -> bool {
+    id(path).starts_with(AUTOMATIC)
+}
+
+/// Replaces this game's own autosave, or makes one: another campaign's is never overwritten.
+pub fn autosave(game: &Game, own: &mut Option<PathBuf>) -> Result<()> {
+    let path = own
+        .clone()
+        .map_or_else(|| new_path(&format!("{AUTOMATIC}{}", tame(&game.mods().scenario().manifest.name))), Ok)?;
+    game.save(own.insert(path))
 }
 
 /// Newest first.
@@ -50,5 +81,10 @@ pub fn describe(path: &Path) -> Value {
         minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
         minutes => format!("{} days ago", minutes / 1440),
     };
-    record! { "id" => id(path), "title" => title, "age" => age }
+    let (id, automatic) = (id(path), is_automatic(path));
+    let name = id
+        .strip_prefix(NAMED)
+        .and_then(|rest| rest.rsplit_once('-'))
+        .map_or(if automatic { "Autosave" } else { "" }, |(name, _)| name);
+    record! { "id" => id.as_str(), "title" => title, "name" => name, "age" => age, "automatic" => automatic }
 }

@@ -2,19 +2,25 @@
 //! nothing else of the game.
 
 use std::{
+    collections::BTreeMap,
     path::PathBuf,
     sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use gloaming_engine::{
-    Catalog, Error, File, Game, ModSet, Name, ObjectId, Result, SaveHeader, SavedMod, Setup, Value, View, fail, record,
+    Action, Catalog, Error, File, Game, ModSet, Name, ObjectId, Result, SaveHeader, SavedMod, Setup, Value, View, fail,
+    record,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{cli::fresh_seed, saves};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
+/// How often the screens' files are checked for changes.
+const WATCH: Duration = Duration::from_millis(400);
+/// The dawns that can be returned to, should undo go back past a night.
+const DAWNS_KEPT: usize = 8;
 /// Whose land lies behind the title screen.
 const BACKDROP: &str = "first-light";
 /// Handlers nest 48 deep through Lua, and a thread's default stack is small.
@@ -73,8 +79,18 @@ pub enum Request {
         verb: Name,
         with: Value,
     },
+    /// Sets `ui.name` for the screens.
+    Set(Name, Value),
+    /// Runs a screen's handler.
+    Lua {
+        screen: Name,
+        call: Name,
+        with: Value,
+    },
     Undo,
-    Save,
+    Dawn,
+    /// With a name, which may be empty.
+    Save(Name),
     /// A save's id.
     Load(Name),
     /// A scenario's name.
@@ -97,6 +113,8 @@ pub struct Reply {
     pub notice: Option<Name>,
     /// The verb of an order whose arguments the player must choose.
     pub ask: Option<Name>,
+    /// What a screen's handler asks the interface to do.
+    pub actions: Vec<Action>,
     pub errors: Vec<String>,
 }
 
@@ -142,6 +160,15 @@ struct Table {
     launch: Launch,
     new_mods: bool,
     saves: Vec<PathBuf>,
+    autosave: Option<PathBuf>,
+    ui: Value,
+    /// A save of each day as it began, or as it was loaded.
+    dawns: BTreeMap<i64, Vec<u8>>,
+    screens_written: Vec<Option<SystemTime>>,
+}
+
+fn screens_written(game: &Game) -> Vec<Option<SystemTime>> {
+    game.mods().of_kind("screens", "ron").map(|(_, file)| file.modified()).collect()
 }
 
 fn seat(catalog: &Catalog, launch: &Launch) -> Result<(Game, ObjectId)> {
@@ -155,24 +182,43 @@ impl Table {
         let playing = launch.is_some();
         let launch = launch.unwrap_or_else(|| Launch { scenario: BACKDROP.into(), ..Launch::default() });
         let (game, player) = seat(&catalog, &launch)?;
-        Ok(Self { catalog, game, player, playing, launch, new_mods: true, saves: saves::paths() })
+        let (ui, dawns, screens_written) =
+            (record! {}, BTreeMap::from([(game.day(), game.save_to_bytes())]), screens_written(&game));
+        Ok(Self {
+            catalog,
+            game,
+            player,
+            playing,
+            launch,
+            new_mods: true,
+            saves: saves::paths(),
+            autosave: None,
+            ui,
+            dawns,
+            screens_written,
+        })
     }
 
     fn serve(mut self, inbox: &Receiver<Request>, deliver: &dyn Fn(Delivery)) {
         deliver(self.finish(Ok(Reply { jumped: true, began: self.launch.save.is_none(), ..Reply::default() })));
         let mut next_tick = Instant::now();
         loop {
-            let request = if self.playing && self.game.wants_ticks() {
-                inbox.recv_timeout(next_tick.saturating_duration_since(Instant::now()))
-            } else {
-                inbox.recv().map_err(RecvTimeoutError::from)
-            };
-            match request {
+            let ticking = self.playing && self.game.wants_ticks();
+            match inbox.recv_timeout(if ticking { next_tick.saturating_duration_since(Instant::now()) } else { WATCH })
+            {
                 Ok(request) => {
-                    let reply = self.answer(request);
+                    let day = self.game.day();
+                    let reply = self.answer(request).map(|reply| self.keep_dawn(day, reply));
                     let (reply, mods) = self.finish(reply);
                     deliver((Reply { answers: true, ..reply }, mods));
                 }
+                Err(RecvTimeoutError::Timeout) if screens_written(&self.game) != self.screens_written => {
+                    self.screens_written = screens_written(&self.game);
+                    let reply = Reply { notice: Some("The screens are reloaded.".into()), ..Reply::default() };
+                    let reloaded = self.game.reload_screens().map(|()| reply);
+                    deliver(self.finish(reloaded));
+                }
+                Err(RecvTimeoutError::Timeout) if !ticking => {}
                 Err(RecvTimeoutError::Timeout) => {
                     // After a stall the lost ticks are dropped, not run in a rush.
                     next_tick = (next_tick + TICK).max(Instant::now());
@@ -198,6 +244,13 @@ impl Table {
                 (launch.save, launch.setup.seed) = (None, fresh_seed());
                 self.change_game(launch)?
             }
+            Request::Set(name, value) => {
+                self.ui = std::mem::take(&mut self.ui).with(&name, value);
+                Reply::default()
+            }
+            Request::Lua { screen, call, with } => {
+                Reply { actions: self.game.screen_handler(&screen, &call, &with)?, ..Reply::default() }
+            }
             _ if !self.playing => Reply::default(),
             Request::Key(key) => {
                 let input = self.game.input(self.player, &key)?;
@@ -209,17 +262,42 @@ impl Table {
             }
             Request::Undo if self.game.undo() => Reply { jumped: true, ..notice("Undone.") },
             Request::Undo => notice("There is nothing to undo."),
-            Request::Save => {
-                saves::save(&self.game)?;
+            Request::Dawn => match self.dawns.get(&self.game.day()) {
+                Some(dawn) => {
+                    let player = self.game.id(self.player).clone();
+                    let game = Game::load(self.game.mods().clone(), &File::in_memory("this dawn", dawn))?;
+                    (self.player, self.game) = (game.named(&player)?, game);
+                    Reply { jumped: true, ..notice("The day begins again.") }
+                }
+                None => notice("That dawn is too long past."),
+            },
+            Request::Save(name) => {
+                saves::save(&self.game, &name)?;
                 self.saves = saves::paths();
                 notice("The game is saved.")
             }
         })
     }
 
+    /// If a night has just passed, saves the new dawn. Failing to write it does not hold up the game.
+    fn keep_dawn(&mut self, day_before: i64, mut reply: Reply) -> Reply {
+        if !reply.jumped && self.game.day() > day_before && !self.game.is_over() {
+            self.dawns.insert(self.game.day(), self.game.save_to_bytes());
+            if self.dawns.len() > DAWNS_KEPT {
+                self.dawns.pop_first();
+            }
+            reply.errors.extend(saves::autosave(&self.game, &mut self.autosave).err().map(|error| error.to_string()));
+            self.saves = saves::paths();
+        }
+        reply
+    }
+
     /// The old game goes on if the new one cannot start.
     fn change_game(&mut self, launch: Launch) -> Result<Reply> {
         (self.game, self.player) = seat(&self.catalog, &launch)?;
+        (self.ui, self.screens_written) = (record! {}, screens_written(&self.game));
+        self.dawns = BTreeMap::from([(self.game.day(), self.game.save_to_bytes())]);
+        self.autosave = launch.save.clone().filter(|path| saves::is_automatic(path));
         let began = launch.save.is_none();
         (self.playing, self.new_mods, self.launch) = (true, true, launch);
         let absent = Vec::from_iter(self.game.absent_mods.iter().map(|each| each.name.as_str())).join(", ");
@@ -240,7 +318,7 @@ impl Table {
             record! { "id" => each.manifest.name.clone(), "title" => each.manifest.title().clone(), "summary" => each.manifest.summary.clone() }
         });
         let saves = Vec::from_iter(self.saves.iter().map(|path| saves::describe(path)));
-        record! { "playing" => self.playing, "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "saves" => saves }
+        record! { "playing" => self.playing, "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "latest_by_hand" => saves.iter().find(|save| !save.entry("automatic").is_truthy()).cloned(), "ui" => self.ui.clone(), "saves" => saves }
     }
 
     /// Adds the view, and whatever has gone wrong.

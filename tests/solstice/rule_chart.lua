@@ -24,7 +24,7 @@ ground.regiment { at = at(-1, 0) }
 ground.stranger { at = at(-1, -1) }
 same(marks(at(1, -1)), "")
 
-for direction, expected in pairs { ne = "danger", e = "find", se = "", s = "place", sw = "", w = "", nw = "" } do
+for direction, expected in pairs { ne = "danger", e = "find", se = "", s = "place", sw = "friend", w = "army", nw = "" } do
   ground.order(lord, "turn", { to = direction })
   same(marks(at(0, 0):towards(direction)), expected)
 end

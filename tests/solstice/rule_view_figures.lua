@@ -43,4 +43,4 @@ same(figures(), "sage prince " .. ("foe_rider "):rep(6))
 for _ = 1, 7 do
   ground.stranger { at = ahead }
 end
-same(figures(), "sage prince " .. ("knight "):rep(6))
+same(figures(), "sage prince " .. ("lord "):rep(6))

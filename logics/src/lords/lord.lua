@@ -18,7 +18,7 @@ end
 local function look_about(self)
   if not self.alive then return end
   sight.survey(self.object)
-  sight.gaze(self.object)
+  lords.gaze(self.object)
 end
 
 return logic {
@@ -73,6 +73,7 @@ return logic {
   },
   messages = {
     died = { who = field.object {}, in_battle = field.bool {} },
+    looked = { who = field.object {} },
     try_command = { who = field.object {} },
   },
   on = {
@@ -130,7 +131,7 @@ return logic {
       end,
       run = function(self, order)
         self.object.facing = order.to
-        sight.gaze(self.object)
+        lords.gaze(self.object)
       end,
     },
     hide = {

@@ -1,6 +1,7 @@
 return logic {
   doc = "A people: how it travels, rests and garrisons, and whether it is the enemy.",
   data = {
+    look = field.semantic "look",
     hostile = field.bool { known = "seen", doc = "Its regiments and garrisons are the enemy." },
     step = field.int { default = 2, min = 0, group = "Travel", doc = "The cost of a straight step on horseback." },
     diagonal = field.int { default = 1, min = 0, group = "Travel", doc = "What a diagonal step adds." },

@@ -1,8 +1,10 @@
 local armies = require "armies"
 local blows = require "blows"
 local compass = require "compass"
+local describe = require "describe"
 local lords = require "lords"
 local muster = require "muster"
+local odds = require "odds"
 local travel = require "travel"
 local words = require "words"
 
@@ -125,9 +127,11 @@ return logic {
       label = "Attack",
       key = "A",
       with = "lord",
-      check = function(_, order)
+      check = function(self, order)
         local reason = cannot_attack(order.who)
-        if reason then order:refuse(reason) end
+        if reason then return order:refuse(reason) end
+        local price = travel.price(order.who, "attack")
+        order.hint = describe.hours(price.cost) .. "; " .. odds.of_attack(self, order.who, price.to)
       end,
       run = function(_, order)
         travel.advance(order, "attack")

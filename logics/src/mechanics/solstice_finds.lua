@@ -17,7 +17,11 @@ return logic {
         text = words.fill(text ~= "" and text or thing.name, lord)
         local found = thing:send("found", { who = lord })
         if found.refused then return lord.controller:tell(found.refused) end
-        lords.tell(lord, "{name} has found {thing}.", { thing = text })
+        text = words.fill("{name} has found {thing}.", lord, { thing = text })
+        lord.controller:tell(text)
+        if lord.controller.memory and thing:exists() then
+          lord.controller.memory.found = { look = thing.look, text = text }
+        end
         if found.more ~= "" then lord.controller:tell(found.more) end
         if vanishes and thing:exists() then thing:despawn() end
       end,

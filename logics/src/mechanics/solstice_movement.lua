@@ -1,5 +1,6 @@
 local armies = require "armies"
 local compass = require "compass"
+local describe = require "describe"
 local lords = require "lords"
 local travel = require "travel"
 local words = require "words"
@@ -29,6 +30,22 @@ local function hindrance(lord)
   end
 end
 
+---Goes by the cheapest known way, until he must stop or sees danger ahead.
+---@param _ Logic
+---@param order Message
+local function march(_, order)
+  local lord = order.who
+  for index, place in ipairs(world.path(lord, order.to, lord.controller) or {}) do
+    game.order(lord, "turn", { to = compass.numbered(compass.bearing(lord.location, place)) })
+    local critter = world.at(place, "critter")[1]
+    -- One that he could see before he set out is his own choice.
+    local halt = critter and index > 1 and ("There are %s ahead."):format(critter.name:lower())
+      or select(2, game.order(lord, "move"))
+    if halt then lords.tell(lord, "{name} halts. {reason}", { reason = halt }) end
+    if lord.location ~= place then return end
+  end
+end
+
 return logic {
   doc = "Lords move a cell at a time, and pay in daylight and energy by their race, mount and the terrain.",
   mechanic = "movement",
@@ -52,9 +69,24 @@ return logic {
       with = "lord",
       check = function(_, order)
         local reason = hindrance(order.who)
-        if reason then order:refuse(reason) end
+        if reason then return order:refuse(reason) end
+        order.hint = describe.hours(travel.price(order.who, "move").cost)
       end,
       run = function(_, order) travel.advance(order, "move") end,
+    },
+    march = {
+      label = "March",
+      with = "lord",
+      hidden = true,
+      fields = { to = field.cell {} },
+      check = function(_, order)
+        if not order.to then return order:refuse("Choose a place on the map.") end
+        if order.to == order.who.location then
+          return order:refuse(words.fill("{name} is there already.", order.who))
+        end
+        if not world.path(order.who, order.to, order.who.controller) then order:refuse("No way there is known.") end
+      end,
+      run = march,
     },
   },
 }

@@ -87,8 +87,9 @@ return logic {
         if not lord.lord.can.lead then return order:refuse(words.fill("{name} cannot lead soldiers.", lord)) end
         if stronghold.soldiers <= stronghold.min then return order:refuse("The garrison can spare no more.") end
         if lord[stronghold.kind].total + self.recruit_amount > self.max_men[stronghold.kind] then
-          order:refuse(words.fill("{name} can lead no more {kind}.", lord, { kind = stronghold.kind }))
+          return order:refuse(words.fill("{name} can lead no more {kind}.", lord, { kind = stronghold.kind }))
         end
+        order.hint = math.min(self.recruit_amount, stronghold.soldiers - stronghold.min) .. " " .. stronghold.kind
       end,
       run = function(self, order)
         ---@param stronghold Logic

@@ -1,32 +1,23 @@
 local lords = require "lords"
-local sight = require "sight"
-
----@param self Logic
----@return Object[]
-local function own_lords(self)
-  local own = {}
-  for _, row in ipairs(world.query("SELECT object FROM lord WHERE controller = :me", { me = self.object })) do
-    own[#own + 1] = row.object
-  end
-  return own
-end
 
 ---@param self Logic
 ---@param lord Object
 local function choose(self, lord)
   self.selected = lord
-  if lord.alive then sight.gaze(lord) end
+  lords.gaze(lord)
 end
 
 ---The next lord after the selected one who lives, obeys and leads himself.
 ---@param self Logic
+---@param min_time integer
 ---@return Object?
-local function next_lord(self)
-  local own = own_lords(self)
+local function next_lord(self, min_time)
+  local own = lords.of(self.object)
   local start = table.find(own, self.selected or false) or 0
   for offset = 1, #own do
     local lord = own[(start + offset - 1) % #own + 1]
-    if lord ~= self.selected and lord.alive and not lord.lord.leader and lords.obeys(lord) then return lord end
+    local ready = lord.alive and lord.time >= min_time and not lord.lord.leader
+    if lord ~= self.selected and ready and lords.obeys(lord) then return lord end
   end
 end
 
@@ -72,10 +63,19 @@ return logic {
     next_lord = {
       label = "Next lord",
       key = "Tab",
+      hidden = true,
       check = function(self, order)
-        if not next_lord(self) then order:refuse("There is no other lord to command.") end
+        if not next_lord(self, 0) then order:refuse("There is no other lord to command.") end
       end,
-      run = function(self) choose(self, assert(next_lord(self))) end,
+      run = function(self) choose(self, assert(next_lord(self, 0))) end,
+    },
+    next_with_daylight = {
+      label = "Next with daylight",
+      key = "Space",
+      check = function(self, order)
+        if not next_lord(self, 1) then order:refuse("No other lord has daylight left.") end
+      end,
+      run = function(self) choose(self, assert(next_lord(self, 1))) end,
     },
     end_day = {
       label = "Night",

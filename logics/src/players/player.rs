@@ -12,7 +12,7 @@ pub struct Player {
 
 impl Behaviour for Player {
     fn declare(logic: &mut Declaration) -> Result<()> {
-        logic.needs.extend(["commander".into(), "outlook".into()]);
+        logic.needs.extend(["commander".into(), "memory".into(), "outlook".into()]);
         logic.on("input", |game, player, input| {
             obey(game, player, input)?.unwrap_or_else(|reason| input.refuse(reason));
             Ok(())

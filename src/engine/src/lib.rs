@@ -63,5 +63,7 @@ pub use mods::{Catalog, File, Files, Manifest, Mod, ModSet, Setup, load_tmx};
 pub use place::{Direction, LayerId, Place};
 pub use save::{SaveHeader, SavedMod};
 pub use value::{Name, Names, Value};
-pub use view::{Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, Screen, Sprite, Style, View};
+pub use view::{
+    Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, Screen, Sprite, Style, TableColumn, View,
+};
 pub use world::{Author, Discovery, Layer, Map, News, ObjectId, World};

@@ -80,7 +80,17 @@ fn race(source: &Source, row: &Row) -> Result<Value> {
         "garrison" => row.int("Stronghold Startups")?,
         "success" => unless_zero(row.int("Success")?),
     };
-    Ok(record! { "name" => row.text("Name")?, "logics" => record! { "race_info" => info } })
+    let look = match id.as_str() {
+        "ra_fey" => "fey",
+        "ra_wise" | "ra_midwinter" => "sage",
+        "ra_targ" => "nomad",
+        "ra_morkin" => "youth",
+        "ra_skulkrin" => "goblin",
+        "ra_dragon" => "dragon",
+        ENEMY => "icelord",
+        _ => "knight",
+    };
+    Ok(record! { "name" => row.text("Name")?, "look" => look, "logics" => record! { "race_info" => info } })
 }
 
 /// TME's masks become lists: one lord can recruit another if they share a bit, and so a name.
@@ -91,17 +101,6 @@ fn groups(mask: i64) -> Vec<String> {
 fn lord(source: &Source, row: &Row) -> Result<Value> {
     let (id, race) = (row.id()?, source.reference(row, "Race")?);
     let gender = row.word("Gender", &[("GD_MALE", "male"), ("GD_FEMALE", "female"), ("GD_NONE", "neuter")])?;
-    let look = match race.as_deref().unwrap_or_default() {
-        "ra_fey" => "fey",
-        "ra_wise" | "ra_midwinter" => "sage",
-        "ra_targ" => "nomad",
-        "ra_morkin" => "youth",
-        "ra_skulkrin" => "goblin",
-        "ra_dragon" => "dragon",
-        _ if gender == "female" => "lady",
-        _ if row.flag("MOONRING")? => "prince",
-        _ => "knight",
-    };
     let mut can = Vec::new();
     for (flag, ability) in [("ARMY", "lead"), ("HIDE", "hide"), ("HORSE", "ride")] {
         can.extend(row.flag(flag)?.then_some(ability));
@@ -112,7 +111,7 @@ fn lord(source: &Source, row: &Row) -> Result<Value> {
         "title" => row.text("Long Name")?,
         "gender" => gender,
         "race" => race,
-        "look" => look,
+        "look" => (row.flag("MOONRING")? && !row.flag("ICECROWN")?).then_some("prince"),
         "loyalty" => source.reference(row, "Loyalty")?,
         "liege" => source.reference(row, "Liege")?,
         "home" => source.reference(row, "Home")?,

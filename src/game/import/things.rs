@@ -16,6 +16,19 @@ const FIGURES: [(&str, &str, i64); 5] = [
     ("ob_skulkrin", "goblin", 4),
     ("ob_wildhorses", "horse", 4),
 ];
+/// The patch that shows each other thing once it is found.
+const PICTURES: [(&str, &str); 10] = [
+    ("ob_shelter", "shelter"),
+    ("ob_guidance", "guidance"),
+    ("ob_shadowsofdeath", "shadows"),
+    ("ob_watersoflife", "waters"),
+    ("ob_handofdark", "hand"),
+    ("ob_cupofdreams", "cup"),
+    ("ob_wolfslayer", "sword"),
+    ("ob_dragonslayer", "sword"),
+    ("ob_icecrown", "crown"),
+    ("ob_moonring", "ring"),
+];
 /// The items that only lords with a certain flag can take.
 const GUARDED: [(&str, &str); 2] = [("ob_icecrown", "ICECROWN"), ("ob_moonring", "MOONRING")];
 
@@ -57,7 +70,7 @@ fn thing(source: &Source, row: &Row, spec: Value) -> Result<Value> {
     let find = record! {
         "text" => source.prose(row, "Description", &[("obj:name", name)])?,
         "vanishes" => if_true(row.flag("REMOVE")? && !is_item),
-        "look" => figure.map(|figure| figure.1),
+        "look" => figure.map(|figure| figure.1).or(PICTURES.iter().find(|(other, _)| *other == id).map(|(_, look)| *look)),
         "figures" => figure.map(|figure| figure.2),
     };
     let level = |variable, standard| {

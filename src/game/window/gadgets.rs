@@ -1,70 +1,44 @@
 //! Lays out and paints a screen whose bindings have been filled in.
 
+use std::collections::VecDeque;
+
 use bevy_egui::egui::{self, Align2, Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
-use gloaming_engine::{Action, Align, Anchor, Area, Frame, Gadget, Name, Offer, Style, View};
+use gloaming_engine::{Action, Align, Anchor, Area, Frame, Gadget, Name, Style};
 use gloaming_scene::Art;
 
 use super::{
-    button::{self, Face},
-    pictures::Pictures,
+    button::{Button, Buttons, Face},
+    chart::ChartPane,
+    gauge,
+    pictures::Portraits,
     theme::{self, Palette},
 };
 
-const GAP: f32 = 6.0;
-
-/// What pressing a button means.
-#[derive(Clone)]
-pub enum Choice {
-    Action(Action),
-    Order(Offer),
-}
-
-pub struct Button {
-    pub text: Name,
-    pub key: Name,
-    pub choice: Choice,
-}
-
-/// The buttons among `gadgets`, in the order they are drawn.
-pub fn buttons(gadgets: &[Gadget], view: &View) -> Vec<Button> {
-    let of_order = |offer: &Offer| Button {
-        text: offer.label.clone(),
-        key: offer.key.clone().unwrap_or_default(),
-        choice: Choice::Order(offer.clone()),
-    };
-    let of_gadget = |gadget: &Gadget| match gadget {
-        Gadget::Button { text, key, does } => {
-            vec![Button { text: text.clone(), key: key.clone(), choice: Choice::Action(does.clone()) }]
-        }
-        Gadget::Orders => {
-            view.orders.iter().filter(|offer| !offer.hidden && offer.refused.is_none()).map(of_order).collect()
-        }
-        Gadget::Row { gadgets, .. }
-        | Gadget::Column(gadgets)
-        | Gadget::Flow(gadgets)
-        | Gadget::Scroll { gadgets, .. } => buttons(gadgets, view),
-        _ => Vec::new(),
-    };
-    gadgets.iter().flat_map(of_gadget).collect()
-}
+const GAP: f32 = 5.0;
 
 pub struct Painter<'a> {
-    pub view: &'a View,
+    pub buttons: Buttons<'a>,
     pub art: &'a Art,
-    pub pictures: &'a mut Pictures,
-    /// The button that Enter would press, counted as `buttons` lists them.
+    pub portraits: &'a mut Portraits,
+    pub chart: &'a mut ChartPane,
+    /// Whether buttons show the keys that the player has rebound, which hold on the landscape only.
+    pub rebound: bool,
+    /// The button that Enter would press, counted as `Buttons::live` lists them.
     pub focus: Option<usize>,
     /// Whether the focus has just moved, and should be scrolled into view.
     pub focus_moved: bool,
     pub painted_buttons: usize,
-    pub clicked: Option<Choice>,
+    /// What the mouse has asked for.
+    pub actions: Vec<Action>,
 }
 
 /// What an area hands down to its gadgets.
 #[derive(Clone, Copy)]
-struct Setting {
-    palette: Palette,
+pub struct Setting {
+    pub palette: Palette,
     align: Align,
+    scale: f32,
+    live: bool,
 }
 
 impl Setting {
@@ -72,14 +46,20 @@ impl Setting {
     fn left(self, space: Rect, width: f32) -> f32 {
         space.left() + (space.width() - width) * self.align as u8 as f32 / 2.0
     }
+
+    /// A tall gadget gives way to the larger text around it.
+    fn fitted(self, height: f32) -> f32 {
+        (height * (1.0 - 0.8 * (self.scale - 1.0).max(0.0))).clamp(1.0, 720.0)
+    }
 }
 
-fn line(ui: &mut Ui, height: f32) -> Rect {
+pub fn line(ui: &mut Ui, height: f32) -> Rect {
     ui.allocate_space(vec2(ui.available_width(), height)).1
 }
 
 impl Painter<'_> {
-    pub fn area(&mut self, context: &egui::Context, id: egui::Id, area: &Area) {
+    /// An area that is not `live` lies under a popup.
+    pub fn area(&mut self, context: &egui::Context, id: egui::Id, area: &Area, live: bool) {
         if area.gadgets.is_empty() {
             return;
         }
@@ -94,23 +74,32 @@ impl Painter<'_> {
             Anchor::Bottom => (Align2::CENTER_BOTTOM, 1.0, -1.0),
             Anchor::BottomRight => (Align2::RIGHT_BOTTOM, -1.0, -1.0),
         };
-        let (frame, window) = (theme::frame(area.frame), context.content_rect());
-        let width = (area.width.unwrap_or(f32::MAX).min(window.width()) - frame.total_margin().sum().x).max(1.0);
+        let width = area.width.unwrap_or(f32::MAX).min(context.content_rect().width());
+        let setting = Setting {
+            palette: Palette::of(area.frame),
+            align: area.align,
+            scale: self.buttons.options.text_scale(),
+            live,
+        };
         let before = context.memory(|memory| memory.area_rect(id));
         let placed =
             egui::Area::new(id).anchor(anchor, vec2(area.inset.0 * across, area.inset.1 * down)).fade_in(false);
-        let shown = placed.show(context, |ui| {
-            let page = frame.show(ui, |ui| {
-                ui.set_width(width);
-                self.column(ui, &area.gadgets, Setting { palette: Palette::of(area.frame), align: area.align });
-            });
-            if area.frame == Frame::Vellum {
-                theme::ornament(ui.painter(), page.response.rect);
-            }
-        });
+        let placed = placed.order(if live { egui::Order::Foreground } else { egui::Order::Background });
+        let shown = placed.show(context, |ui| self.framed(ui, area.frame, width, &area.gadgets, setting));
         // An anchored area is placed by its size in the frame before.
         if before != Some(shown.response.rect) {
             context.request_repaint();
+        }
+    }
+
+    fn framed(&mut self, ui: &mut Ui, frame: Frame, width: f32, gadgets: &[Gadget], setting: Setting) {
+        let border = theme::frame(frame);
+        let page = border.show(ui, |ui| {
+            ui.set_width((width - border.total_margin().sum().x).max(1.0));
+            self.column(ui, gadgets, Setting { palette: Palette::of(frame), ..setting });
+        });
+        if frame == Frame::Vellum {
+            theme::ornament(ui.painter(), page.response.rect);
         }
     }
 
@@ -123,45 +112,64 @@ impl Painter<'_> {
     fn gadget(&mut self, ui: &mut Ui, gadget: &Gadget, setting: Setting) {
         match gadget {
             Gadget::Text { text, style } => paint_text(ui, text, *style, setting),
-            Gadget::Button { text, key, does } => {
-                let rect = line(ui, button::HEIGHT);
-                self.button(ui, rect, Face::new(ui, text, key), Choice::Action(does.clone()), setting);
+            Gadget::Button { .. } | Gadget::AllOrders => {
+                for button in self.buttons.own(gadget) {
+                    let face = self.face(ui, &button, setting);
+                    let rect = line(ui, face.size().y);
+                    self.button(ui, rect, face, button, setting);
+                }
             }
-            Gadget::Flow(_) | Gadget::Orders => {
-                self.flow(ui, buttons(std::slice::from_ref(gadget), self.view), setting)
-            }
-            Gadget::Gauge { text, value, max } => {
+            Gadget::Flow(_) | Gadget::Orders | Gadget::Selector { .. } | Gadget::Keys => self.flow(ui, gadget, setting),
+            Gadget::Gauge { text, value, max, points, height } => {
                 let share = value.parse::<f32>().ok().zip(max.parse::<f32>().ok()).filter(|(_, max)| *max > 0.0);
-                paint_gauge(ui, text, share.map_or(0.0, |(value, max)| (value / max).clamp(0.0, 1.0)), setting);
+                gauge::paint(
+                    ui,
+                    text,
+                    share.map_or(0.0, |(value, max)| (value / max).clamp(0.0, 1.0)),
+                    points,
+                    *height,
+                    setting,
+                );
             }
             Gadget::Picture { height, sprite, .. } => {
                 let space = line(ui, height.clamp(1.0, 720.0));
-                self.pictures.paint_portrait(ui, space, self.art, sprite);
+                self.portraits.paint(ui, space, self.art, sprite);
             }
-            Gadget::Chart => {
-                let space = line(ui, ui.ctx().content_rect().height() - 180.0);
-                self.pictures.paint_chart(ui, space, self.art, self.view);
+            Gadget::Chart { height, steer } => {
+                let space = line(ui, setting.fitted(*height));
+                self.actions.extend(self.chart.show(ui, space, self.art, self.buttons.view, *steer && setting.live));
             }
             Gadget::Row { shares, gadgets } => self.row(ui, shares, gadgets, setting),
             Gadget::Column(gadgets) => self.column(ui, gadgets, setting),
+            Gadget::Aligned(align, gadgets) => self.column(ui, gadgets, Setting { align: *align, ..setting }),
+            Gadget::Box(frame, gadgets) => self.framed(ui, *frame, ui.available_width(), gadgets, setting),
+            Gadget::Disabled(gadgets) => self.column(ui, gadgets, Setting { live: false, ..setting }),
             Gadget::Scroll { height, gadgets } => {
-                let scroll = egui::ScrollArea::vertical().max_height(*height).min_scrolled_height(*height);
-                scroll.auto_shrink([false, true]).show(ui, |ui| {
-                    let pages = ui.input(|input| {
-                        input.num_presses(egui::Key::PageUp) as f32 - input.num_presses(egui::Key::PageDown) as f32
+                let height = setting.fitted(*height);
+                egui::ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .auto_shrink([false, true])
+                    .show(ui, |ui| {
+                        let pages = ui.input(|input| {
+                            input.num_presses(egui::Key::PageUp) as f32 - input.num_presses(egui::Key::PageDown) as f32
+                        });
+                        ui.scroll_with_delta(vec2(0.0, pages * height * 0.8));
+                        self.column(ui, gadgets, setting);
                     });
-                    ui.scroll_with_delta(vec2(0.0, pages * height * 0.8));
-                    self.column(ui, gadgets, setting);
-                });
             }
             Gadget::Rule => {
                 let (space, colour) = (line(ui, 12.0), setting.palette.accent);
                 ui.painter().hline(space.x_range(), space.center().y, Stroke::new(0.8, colour.gamma_multiply(0.6)));
                 ui.painter().add(theme::lozenge(space.center(), 4.0, colour, Stroke::NONE));
             }
-            Gadget::Space(height) => drop(line(ui, height.max(0.0))),
+            Gadget::Space(height) => _ = line(ui, height.max(0.0)),
             // Binding has spelled these out.
-            Gadget::If { .. } | Gadget::Each { .. } => {}
+            Gadget::If { .. }
+            | Gadget::Enabled(..)
+            | Gadget::Each { .. }
+            | Gadget::Table { .. }
+            | Gadget::Fragments { .. } => {}
         }
     }
 
@@ -180,12 +188,25 @@ impl Painter<'_> {
         line(ui, height);
     }
 
-    fn flow(&mut self, ui: &mut Ui, buttons: Vec<Button>, setting: Setting) {
-        let mut waiting: std::collections::VecDeque<_> =
-            buttons.into_iter().map(|button| (Face::new(ui, &button.text, &button.key), button.choice)).collect();
-        while !waiting.is_empty() {
-            let space = line(ui, button::HEIGHT);
-            let widths = waiting.iter().scan(-GAP, |width, (face, _)| {
+    fn face(&self, ui: &Ui, button: &Button, setting: Setting) -> Face {
+        let key = if self.rebound { self.buttons.options.pressed_for(&button.key) } else { button.key.clone() };
+        Face::new(ui, &Button { dim: button.dim || !setting.live, ..button.clone() }, &key, setting.scale)
+    }
+
+    fn gather(&self, ui: &Ui, gadget: &Gadget, setting: Setting, into: &mut VecDeque<(Face, Button, Setting)>) {
+        let setting = Setting { live: setting.live && !matches!(gadget, Gadget::Disabled(_)), ..setting };
+        into.extend(
+            self.buttons.own(gadget).into_iter().map(|button| (self.face(ui, &button, setting), button, setting)),
+        );
+        gadget.children().iter().for_each(|child| self.gather(ui, child, setting, into));
+    }
+
+    fn flow(&mut self, ui: &mut Ui, gadget: &Gadget, setting: Setting) {
+        let mut waiting = VecDeque::new();
+        self.gather(ui, gadget, setting, &mut waiting);
+        while let Some((first, ..)) = waiting.front() {
+            let space = line(ui, first.size().y);
+            let widths = waiting.iter().scan(-GAP, |width, (face, ..)| {
                 *width += GAP + face.size().x;
                 Some(*width)
             });
@@ -195,31 +216,54 @@ impl Painter<'_> {
                 .last()
                 .unwrap_or_default();
             let mut left = setting.left(space, width);
-            for (face, choice) in waiting.drain(..=last) {
+            for (face, button, setting) in waiting.drain(..=last) {
                 let rect = Rect::from_min_size(pos2(left, space.top()), face.size());
-                self.button(ui, rect, face, choice, setting);
+                self.button(ui, rect, face, button, setting);
                 left = rect.right() + GAP;
             }
         }
     }
 
-    fn button(&mut self, ui: &mut Ui, rect: Rect, face: Face, choice: Choice, setting: Setting) {
-        let response = ui.interact(rect, ui.id().with(self.painted_buttons), Sense::CLICK);
+    fn button(&mut self, ui: &mut Ui, rect: Rect, face: Face, button: Button, setting: Setting) {
+        if !setting.live {
+            return face.paint(ui, rect, setting.palette, false, false);
+        }
+        let sense = if button.drags.is_empty() { Sense::CLICK } else { Sense::CLICK | Sense::DRAG };
+        let response = ui.interact(rect, ui.id().with(self.painted_buttons), sense);
         let focused = self.focus == Some(self.painted_buttons);
         if focused && self.focus_moved {
             ui.scroll_to_rect(rect, None);
         }
-        face.paint(ui, rect, setting.palette, response.hovered(), focused);
-        if response.clicked() {
-            self.clicked = Some(choice);
-        }
+        let welcomes = button.on_drop.is_some() && response.dnd_hover_payload::<Name>().is_some();
+        face.paint(ui, rect, setting.palette, response.hovered() || welcomes, focused || welcomes);
         self.painted_buttons += 1;
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+            response.dnd_set_drag_payload(button.drags.clone());
+            let layer = egui::LayerId::new(egui::Order::Tooltip, response.id);
+            let above = Ui::new(ui.ctx().clone(), response.id.with("ghost"), egui::UiBuilder::new().layer_id(layer));
+            let ghost = Face::new(ui, &button, "", setting.scale);
+            let rect = Rect::from_min_size(pointer + vec2(10.0, 6.0), ghost.size());
+            ghost.paint(&above, rect, setting.palette, false, true);
+        }
+        let dropped = button.on_drop.and_then(|action| Some((action, response.dnd_release_payload::<Name>()?)));
+        self.actions.extend(match dropped {
+            Some((_, carried)) if *carried == button.drags => None,
+            Some((Action::Order { verb, with, .. }, carried)) => {
+                Some(Action::Order { to: Name::clone(&carried), verb, with })
+            }
+            Some((other, _)) => Some(other),
+            None => response.clicked().then_some(button.does),
+        });
     }
 }
 
-fn paint_text(ui: &mut Ui, text: &str, style: Style, setting: Setting) {
-    let mut job =
-        egui::text::LayoutJob::simple(text.into(), theme::font(style), Color32::PLACEHOLDER, ui.available_width());
+pub fn paint_text(ui: &mut Ui, text: &str, style: Style, setting: Setting) {
+    let mut job = egui::text::LayoutJob::simple(
+        text.into(),
+        theme::font(style, setting.scale),
+        Color32::PLACEHOLDER,
+        ui.available_width(),
+    );
     job.halign = [egui::Align::LEFT, egui::Align::Center, egui::Align::RIGHT][setting.align as usize];
     let galley = ui.painter().layout_job(job);
     let space = line(ui, galley.size().y);
@@ -228,12 +272,4 @@ fn paint_text(ui: &mut Ui, text: &str, style: Style, setting: Setting) {
         ui.painter().galley(start + vec2(1.0, 1.5), galley.clone(), shadow);
     }
     ui.painter().galley(start, galley, setting.palette.colour(style));
-}
-
-fn paint_gauge(ui: &mut Ui, text: &str, share: f32, setting: Setting) {
-    ui.spacing_mut().item_spacing.y = 2.0;
-    paint_text(ui, text, Style::Aside, setting);
-    let (track, palette) = (line(ui, 5.0), setting.palette);
-    ui.painter().rect_filled(track, 2.0, palette.text.gamma_multiply(0.2));
-    ui.painter().rect_filled(track.with_max_x(track.left() + track.width() * share), 2.0, palette.accent);
 }

@@ -1,4 +1,6 @@
-//! Draws the scene on the GPU, into a picture that is kept until the scene changes.
+//! Draws the scene, on the GPU or in software, into a picture that is kept until the scene changes.
+
+use std::time::Duration;
 
 use bevy::{
     asset::{RenderAssetUsages, uuid_handle},
@@ -7,20 +9,27 @@ use bevy::{
         visibility::{NoFrustumCulling, RenderLayers},
     },
     core_pipeline::tonemapping::Tonemapping,
-    mesh::{Indices, PrimitiveTopology},
+    mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology},
     prelude::*,
-    render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat},
+    render::render_resource::{
+        AsBindGroup, BlendState, Extent3d, RenderPipelineDescriptor, SpecializedMeshPipelineError, TextureDimension,
+        TextureFormat,
+    },
     shader::ShaderRef,
-    sprite_render::{AlphaMode2d, Material2d, Material2dPlugin},
+    sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin},
     window::{PrimaryWindow, RequestRedraw},
+    winit::{UpdateMode, WinitSettings},
 };
-use gloaming_scene::Scene;
+use gloaming_scene::{Blend, Palette, Scene, corners};
 
-use super::Interface;
+use super::{Interface, options::Renderer};
 
 const SHADER: Handle<Shader> = uuid_handle!("5b0f6f0e-6c0b-4d3a-9a57-0c8f3f1d27a4");
 /// Bevy takes more than one frame to get new assets on to the GPU and into a draw.
 const FRAMES_TO_SETTLE: u8 = 3;
+/// The time between frames while only the weather moves, and while nothing does.
+const AMBIENT_FRAME: Duration = Duration::from_millis(40);
+const STILL_FRAME: Duration = Duration::from_secs(60);
 
 pub struct LandscapePlugin;
 
@@ -33,12 +42,26 @@ impl Plugin for LandscapePlugin {
 }
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
+#[bind_group_data(Features)]
 struct Tones {
     #[texture(0)]
     #[sampler(1)]
     atlas: Handle<Image>,
     #[texture(2)]
     colours: Handle<Image>,
+    features: Features,
+}
+
+/// What the shader is compiled with.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Features {
+    additive: bool,
+}
+
+impl From<&Tones> for Features {
+    fn from(material: &Tones) -> Self {
+        material.features
+    }
 }
 
 impl Material2d for Tones {
@@ -49,6 +72,23 @@ impl Material2d for Tones {
     fn alpha_mode(&self) -> AlphaMode2d {
         AlphaMode2d::Blend
     }
+
+    fn specialize(
+        pipeline: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: Material2dKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if let Some(fragment) = &mut pipeline.fragment {
+            fragment.shader_defs.extend(key.bind_group_data.additive.then(|| "ADDITIVE".into()));
+            // With this, an additive quad is one that hides nothing, and both kinds go in one draw.
+            fragment
+                .targets
+                .iter_mut()
+                .flatten()
+                .for_each(|target| target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Resource)]
@@ -58,7 +98,8 @@ pub struct Landscape {
     material: Handle<Tones>,
     /// Which of the interface's loads of art is on the GPU.
     art_serial: u32,
-    drawn: Option<Scene>,
+    drawn: Option<(Scene, Renderer)>,
+    palette: Option<Palette>,
     unsettled_frames: u8,
 }
 
@@ -72,7 +113,7 @@ fn set_up(
     mut materials: ResMut<Assets<Tones>>,
 ) {
     let (picture, mesh) = (images.add(target([1, 1])), meshes.reserve_handle());
-    let material = materials.add(Tones { atlas: default(), colours: default() });
+    let material = materials.add(Tones { atlas: default(), colours: default(), features: default() });
     let layer = RenderLayers::layer(1);
     commands.spawn((Mesh2d(mesh.clone()), MeshMaterial2d(material.clone()), NoFrustumCulling, layer.clone()));
     let (camera, into) = (Camera { order: -1, ..default() }, RenderTarget::Image(picture.clone().into()));
@@ -86,29 +127,34 @@ fn set_up(
         Tonemapping::None,
         layer,
     ));
-    commands.insert_resource(Landscape { picture, mesh, material, art_serial: 0, drawn: None, unsettled_frames: 0 });
+    commands.insert_resource(Landscape {
+        picture,
+        mesh,
+        material,
+        art_serial: 0,
+        drawn: None,
+        palette: None,
+        unsettled_frames: 0,
+    });
 }
 
 fn target([width, height]: [u32; 2]) -> Image {
     Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None)
 }
 
-/// Not an sRGB format: the shader wants the bytes as they are.
-fn texture(pixels: &image::RgbaImage) -> Image {
+fn texture(pixels: &image::RgbaImage, format: TextureFormat) -> Image {
     let size = Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
-    Image::new(size, TextureDimension::D2, pixels.to_vec(), TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD)
+    Image::new(size, TextureDimension::D2, pixels.to_vec(), format, RenderAssetUsages::RENDER_WORLD)
 }
 
 fn mesh(scene: &Scene, atlas: &image::RgbaImage) -> Mesh {
-    let corners = |[left, top, right, bottom]: [f32; 4]| [[left, top], [left, bottom], [right, bottom], [right, top]];
     let ([width, height], quads) = (scene.size.map(|side| side as f32), scene.quads.iter());
-    let positions =
-        quads.clone().flat_map(|quad| corners(quad.target)).map(|[x, y]| [x - width / 2.0, height / 2.0 - y, 0.0]);
+    let positions = quads.clone().flat_map(|quad| quad.corners).map(|[x, y]| [x - width / 2.0, height / 2.0 - y, 0.0]);
     let uvs = quads
         .clone()
         .flat_map(|quad| corners(quad.source))
         .map(|[u, v]| [u / atlas.width() as f32, v / atlas.height() as f32]);
-    let rows = quads.flat_map(|quad| [[quad.row as f32, 0.0, 0.0, 1.0]; 4]);
+    let rows = quads.flat_map(|quad| [[quad.row as f32, f32::from(quad.blend == Blend::Add), 0.0, 1.0]; 4]);
     let indices = (0..scene.quads.len() as u32).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner));
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, Vec::from_iter(positions))
@@ -125,29 +171,62 @@ fn redraw(
     mut camera: Single<&mut Camera, With<LandscapeCamera>>,
     mut redraws: MessageWriter<RequestRedraw>,
     window: Single<&Window, With<PrimaryWindow>>,
-    (mut images, mut meshes, mut materials): GpuAssets,
+    mut pace: ResMut<WinitSettings>,
+    mut assets: GpuAssets,
 ) -> Result {
-    let scene = interface.scene([window.physical_width().max(1), window.physical_height().max(1)]);
-    let (drawn, new_art) = (landscape.drawn.as_ref(), landscape.art_serial != interface.art_serial);
-    if new_art || drawn != Some(&scene) {
-        if drawn.is_none_or(|drawn| drawn.size != scene.size) {
-            images.insert(&landscape.picture, target(scene.size))?;
-        }
-        if new_art || drawn.is_none_or(|drawn| drawn.colours != scene.colours) {
-            let mut material = materials.get_mut(&landscape.material).ok_or("the landscape has lost its material")?;
-            material.colours = images.add(texture(&scene.colours.0));
-            if new_art {
-                material.atlas = images.add(texture(&interface.art.atlas.pixels));
+    let (is_gliding, renderer) = (interface.is_gliding(), interface.options.renderer);
+    let next = (interface.scene([window.physical_width().max(1), window.physical_height().max(1)]), renderer);
+    let keeps_moving = next.0.moves && !interface.options.reduced_motion;
+    if landscape.art_serial != interface.art_serial || landscape.drawn.as_ref() != Some(&next) {
+        let picture = match renderer {
+            Renderer::Gpu => landscape.upload(&next.0, &interface, &mut assets).map(|()| None)?,
+            Renderer::Software => Some(gloaming_scene::render(&next.0, &interface.art.atlas)),
+            Renderer::Palette => {
+                landscape.palette.take_if(|palette| palette.source != next.0.colours && !is_gliding);
+                let palette = landscape.palette.get_or_insert_with(|| Palette::new(&next.0.colours));
+                Some(gloaming_scene::render_in_palette(&next.0, &interface.art.atlas, palette))
             }
-        }
-        meshes.insert(&landscape.mesh, mesh(&scene, &interface.art.atlas.pixels))?;
+        };
+        picture
+            .map(|picture| assets.0.insert(&landscape.picture, texture(&picture, TextureFormat::Rgba8UnormSrgb)))
+            .transpose()?;
         (landscape.art_serial, landscape.drawn, landscape.unsettled_frames) =
-            (interface.art_serial, Some(scene), FRAMES_TO_SETTLE);
+            (interface.art_serial, Some(next), FRAMES_TO_SETTLE);
     }
-    camera.is_active = landscape.unsettled_frames > 0;
-    if camera.is_active {
-        landscape.unsettled_frames -= 1;
+    let is_settling = landscape.unsettled_frames > 0;
+    camera.is_active = is_settling && renderer == Renderer::Gpu;
+    landscape.unsettled_frames = landscape.unsettled_frames.saturating_sub(1);
+    if is_gliding || (is_settling && !keeps_moving) {
         redraws.write(RequestRedraw);
     }
+    let mode = UpdateMode::reactive_low_power(if keeps_moving { AMBIENT_FRAME } else { STILL_FRAME });
+    // Behind another window, the weather all but stands still.
+    let unfocused_mode = if keeps_moving { UpdateMode::reactive_low_power(AMBIENT_FRAME * 10) } else { mode };
+    *pace = WinitSettings { focused_mode: mode, unfocused_mode };
     Ok(())
+}
+
+impl Landscape {
+    fn upload(&self, scene: &Scene, interface: &Interface, (images, meshes, materials): &mut GpuAssets) -> Result {
+        let is_same_art = self.art_serial == interface.art_serial;
+        let before = self
+            .drawn
+            .as_ref()
+            .filter(|(_, renderer)| *renderer == Renderer::Gpu && is_same_art)
+            .map(|(scene, _)| scene);
+        let features = |scene: &Scene| Features { additive: scene.quads.iter().any(|quad| quad.blend == Blend::Add) };
+        if before.is_none_or(|before| before.size != scene.size) {
+            images.insert(&self.picture, target(scene.size))?;
+        }
+        if before.is_none_or(|before| before.colours != scene.colours || features(before) != features(scene)) {
+            let mut material = materials.get_mut(&self.material).ok_or("the landscape has lost its material")?;
+            // Not an sRGB format: the shader wants the bytes as they are.
+            (material.colours, material.features) =
+                (images.add(texture(&scene.colours.0, TextureFormat::Rgba8Unorm)), features(scene));
+            if before.is_none() {
+                material.atlas = images.add(texture(&interface.art.atlas.pixels, TextureFormat::Rgba8Unorm));
+            }
+        }
+        Ok(meshes.insert(&self.mesh, mesh(scene, &interface.art.atlas.pixels))?)
+    }
 }

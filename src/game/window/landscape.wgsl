@@ -21,5 +21,9 @@ fn fragment(quad: VertexOutput) -> @location(0) vec4<f32> {
         + textureLoad(colours, vec2(0, accents), 0).rgb * warm
         + textureLoad(colours, vec2(1, accents), 0).rgb * cold;
     // The camera composites in sRGB, as the art was drawn, so the colour goes out as it is.
-    return vec4(colour / texel.a, texel.a);
+#ifdef ADDITIVE
+    return vec4(colour, texel.a * (1.0 - quad.color.g));
+#else
+    return vec4(colour, texel.a);
+#endif
 }

@@ -1,9 +1,12 @@
 //! The game's window. It shows the views that the simulation sends, and sends back what the player does.
 
 mod button;
+mod chart;
 mod gadgets;
+mod gauge;
 mod interface;
 mod landscape;
+mod options;
 mod pictures;
 mod question;
 mod theme;
@@ -17,8 +20,8 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
-    window::{PrimaryWindow, WindowResizeConstraints},
-    winit::{EventLoopProxy, EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
+    window::{PrimaryWindow, WindowMode, WindowResizeConstraints},
+    winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 use gloaming_engine::{Catalog, fail};
@@ -48,10 +51,8 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
         // Frames are drawn only when something changes, so each must be whole when it is.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<PipelinedRenderingPlugin>();
-    let at_rest = UpdateMode::reactive_low_power(std::time::Duration::from_secs(60));
     let mut app = App::new();
     app.add_plugins((plugins, EguiPlugin::default(), LandscapePlugin))
-        .insert_resource(WinitSettings { focused_mode: at_rest, unfocused_mode: at_rest })
         .insert_non_send(interface)
         .add_systems(Startup, add_camera)
         .add_systems(PreUpdate, |mut interface: NonSendMut<Interface>| interface.receive())
@@ -85,6 +86,14 @@ fn show(
     interface.show(context, backdrop);
     if window.title != interface.title() {
         window.title = interface.title();
+    }
+    let mode = if interface.options.full_screen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    };
+    if window.mode != mode {
+        window.mode = mode;
     }
     if let Some(status) = interface.exit {
         exit.write(AppExit::from_code(status));

@@ -42,7 +42,7 @@ pub fn install(context: &egui::Context) {
     });
 }
 
-pub fn font(style: Style) -> FontId {
+pub fn font(style: Style, scale: f32) -> FontId {
     let (size, family) = match style {
         Style::Banner => (84.0, "regular"),
         Style::Title => (34.0, "regular"),
@@ -50,7 +50,7 @@ pub fn font(style: Style) -> FontId {
         Style::Body => (20.0, "regular"),
         Style::Aside => (18.0, "italic"),
     };
-    FontId::new(size, FontFamily::Name(family.into()))
+    FontId::new(size * scale, FontFamily::Name(family.into()))
 }
 
 /// The colours of whatever is drawn on one kind of frame.

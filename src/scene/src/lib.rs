@@ -1,31 +1,54 @@
 //! From a view to a picture: patches turn it into a [`Scene`] of quads, which a renderer draws as given.
-//! The software renderer is here; the GPU's is in the game. See `docs/art.md`.
+//! The two software renderers are here; the GPU's is in the game. See `docs/art.md`.
 
 mod atlas;
+mod camera;
 mod colours;
 mod compose;
+mod inset;
+mod landscape;
 mod patch;
 mod software;
 
 pub use atlas::Atlas;
+pub use camera::Camera;
 pub use colours::ColourMap;
-pub use compose::{Camera, ChartWindow};
 use gloaming_engine::{Error, ModSet, Name, Result};
-pub use software::render;
+pub use inset::ChartWindow;
+use serde::Deserialize;
+pub use software::{Palette, render, render_in_palette};
 
 /// Left, top, right and bottom, in pixels.
 pub type Rect = [f32; 4];
 
-/// One image, stretched over a rectangle.
+/// A rectangle's corners in the order of a quad's: top left, bottom left, bottom right, top right.
+pub fn corners([left, top, right, bottom]: Rect) -> [[f32; 2]; 4] {
+    [[left, top], [left, bottom], [right, bottom], [right, top]]
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub enum Blend {
+    /// It covers what is behind it.
+    #[default]
+    Alpha,
+    /// It adds its light to what is behind it.
+    Add,
+}
+
+/// One image, stretched over two triangles that share the first and third corner.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quad {
-    pub target: Rect,
-    /// In the atlas. Left is beyond right if it is mirrored.
+    /// Where the `corners` of `source` go.
+    pub corners: [[f32; 2]; 4],
+    /// In the atlas.
     pub source: Rect,
     /// The row of the colour map that turns its tones into colours.
     pub row: u32,
+    pub blend: Blend,
     /// In cells from the eye.
     pub depth: f32,
+    /// Where the atlas keeps the outline of this image.
+    pub(crate) outline: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +57,8 @@ pub struct Scene {
     /// Far to near.
     pub quads: Vec<Quad>,
     pub colours: ColourMap,
+    /// Whether it would differ at another time.
+    pub moves: bool,
     /// The patches that the view asked for and no mod has.
     pub missing: Vec<Name>,
 }

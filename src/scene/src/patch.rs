@@ -1,8 +1,12 @@
 //! Patches: recipes that build a picture from images and other patches, by conditions and by chance.
 
+use std::f32::consts::TAU;
+
 use gloaming_engine::{Error, File, ModSet, Name, Names, Result, Value};
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Blend;
 
 /// The most images that one patch may come to, so that nesting cannot multiply without end.
 const MAX_PIECES: usize = 4096;
@@ -28,7 +32,14 @@ enum Pick {
 #[serde(default, deny_unknown_fields)]
 struct Part {
     image: Option<Name>,
+    frames: Vec<Name>,
+    fps: f32,
     patch: Option<Name>,
+    blend: Blend,
+    flat: bool,
+    drift: (f32, f32),
+    sway: f32,
+    period: f32,
     width: f32,
     at: (f32, f32),
     back: f32,
@@ -43,7 +54,14 @@ impl Default for Part {
     fn default() -> Self {
         Self {
             image: None,
+            frames: Vec::new(),
+            fps: 8.0,
             patch: None,
+            blend: Blend::Alpha,
+            flat: false,
+            drift: (0.0, 0.0),
+            sway: 0.0,
+            period: 10.0,
             width: 1.0,
             at: (0.0, 0.0),
             back: 0.0,
@@ -56,8 +74,18 @@ impl Default for Part {
     }
 }
 
+impl Part {
+    fn images(&self) -> impl Iterator<Item = &Name> {
+        self.image.iter().chain(&self.frames)
+    }
+
+    fn moves(&self) -> bool {
+        self.frames.len() > 1 || self.drift != (0.0, 0.0) || self.sway != 0.0
+    }
+}
+
 /// An image, placed in cell units from a patch's anchor.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Piece {
     /// An index into [`Patches::images`].
     pub image: usize,
@@ -66,6 +94,9 @@ pub(crate) struct Piece {
     pub back: f32,
     pub width: f32,
     pub mirrored: bool,
+    pub blend: Blend,
+    /// It lies level, at the height `up`, rather than standing.
+    pub flat: bool,
 }
 
 pub(crate) struct Patches {
@@ -88,9 +119,9 @@ impl Patches {
             loaded.check(name, &art, &mut Vec::new(), &mut sizes)?;
         }
         for part in loaded.patches.values().flat_map(|(patch, _)| &patch.parts) {
-            if let Some(image) = &part.image {
+            for image in part.images() {
                 let (_, width) = loaded.images.entry(image.clone()).or_insert_with(|| (art[image].clone(), 0.0));
-                *width = width.max(part.width * part.scale.max(1.0));
+                *width = width.max(part.width);
             }
         }
         Ok(loaded)
@@ -124,15 +155,21 @@ impl Patches {
         }
         let mut size = 0;
         for part in &patch.parts {
-            let of_part = match (&part.image, &part.patch) {
-                _ if !(part.width > 0.0 && part.scale > 0.0) => {
-                    return fault(chain, Error::new("`width` and `scale` must be above 0"));
+            if let Some(image) = part.images().find(|image| !art.contains_key(*image)) {
+                return fault(chain, Error::unknown("image", image, art.keys()));
+            }
+            let sources =
+                [part.image.is_some(), !part.frames.is_empty(), part.patch.is_some()].map(u8::from).iter().sum::<u8>();
+            let of_part = match &part.patch {
+                _ if sources != 1 => {
+                    return fault(chain, Error::new("each part needs one of `image`, `frames` and `patch`"));
                 }
-                (Some(image), None) if art.contains_key(image) => 1,
-                (Some(image), None) => return fault(chain, Error::unknown("image", image, art.keys())),
-                (None, Some(inner)) if self.patches.contains_key(inner) => self.check(inner, art, chain, sizes)?,
-                (None, Some(inner)) => return fault(chain, Error::unknown("patch", inner, self.patches.keys())),
-                _ => return fault(chain, Error::new("each part needs either an `image` or a `patch`")),
+                _ if !(part.width > 0.0 && part.scale > 0.0 && part.period > 0.0) => {
+                    return fault(chain, Error::new("`width`, `scale` and `period` must be above 0"));
+                }
+                Some(inner) if self.patches.contains_key(inner) => self.check(inner, art, chain, sizes)?,
+                Some(inner) => return fault(chain, Error::unknown("patch", inner, self.patches.keys())),
+                None => 1,
             };
             size = if let Pick::All = patch.pick { size + of_part } else { size.max(of_part) };
         }
@@ -148,50 +185,67 @@ impl Patches {
         self.images.values().map(|(file, width)| (file, *width)).collect()
     }
 
-    /// The images of a patch, in the order it lists them; `None` if there is no such patch.
-    pub fn expand(&self, name: &str, seed: u64, variable: &dyn Fn(&str) -> Value) -> Option<Vec<Piece>> {
-        let (mut pieces, whole) =
-            (Vec::new(), Piece { image: 0, right: 0.0, up: 0.0, back: 0.0, width: 1.0, mirrored: false });
-        self.expand_into(&self.patches.get(name)?.0, whole, seed, variable, &mut pieces);
-        Some(pieces)
+    /// The images of a patch in the order it lists them, and whether any of it moves with time.
+    pub fn expand(&self, name: &str, seed: u64, variable: &dyn Fn(&str) -> Value) -> Option<(Vec<Piece>, bool)> {
+        let time = variable("time").as_f64().unwrap_or_default() as f32;
+        let mut expansion = Expansion { patches: self, variable, time, pieces: Vec::new(), moves: false };
+        expansion.patch(&self.patches.get(name)?.0, Piece { width: 1.0, ..Piece::default() }, seed);
+        Some((expansion.pieces, expansion.moves))
     }
+}
 
+struct Expansion<'a> {
+    patches: &'a Patches,
+    variable: &'a dyn Fn(&str) -> Value,
+    time: f32,
+    pieces: Vec<Piece>,
+    moves: bool,
+}
+
+impl Expansion<'_> {
     /// `frame` places the patch, and its width is the patch's scale.
-    fn expand_into(
-        &self,
-        patch: &Patch,
-        frame: Piece,
-        seed: u64,
-        variable: &dyn Fn(&str) -> Value,
-        pieces: &mut Vec<Piece>,
-    ) {
+    fn patch(&mut self, patch: &Patch, frame: Piece, seed: u64) {
+        let variable = self.variable;
         // Each part has dice of its own, so that one dropping out with distance does not change the rest.
         let parts =
             patch.parts.iter().zip(0u64..).map(|(part, index)| (part, xxh3_64_with_seed(&index.to_le_bytes(), seed)));
-        let passes = |(part, seed): &(&Part, u64)| {
+        let mut passing = parts.filter(|(part, seed)| {
             roll(*seed, "chance") < part.chance
                 && part.when.iter().all(|(name, wanted)| matches(&variable(name), wanted))
+        });
+        self.moves |= patch.parts.iter().any(|part| part.when.contains_key("time"));
+        let only = match patch.pick {
+            Pick::All => return passing.for_each(|(part, seed)| self.part(part, frame, seed)),
+            Pick::First => passing.next(),
+            Pick::One => passing.max_by_key(|(_, seed)| *seed),
         };
-        let passing = parts.filter(passes);
-        let chosen: Vec<_> = match patch.pick {
-            Pick::All => passing.collect(),
-            Pick::First => passing.take(1).collect(),
-            Pick::One => passing.max_by_key(|(_, seed)| *seed).into_iter().collect(),
+        only.into_iter().for_each(|(part, seed)| self.part(part, frame, seed));
+    }
+
+    fn part(&mut self, part: &Part, frame: Piece, seed: u64) {
+        self.moves |= part.moves();
+        let (time, phase) = (self.time, roll(seed, "phase"));
+        let swing = if part.sway == 0.0 { 0.0 } else { part.sway * ((time / part.period + phase) * TAU).sin() };
+        let right =
+            (part.at.0 + part.jitter * (2.0 * roll(seed, "jitter") - 1.0) + swing + part.drift.0 * time) * frame.width;
+        let placed = Piece {
+            image: 0,
+            right: frame.right + if frame.mirrored { -right } else { right },
+            up: frame.up + (part.at.1 + part.drift.1 * time) * frame.width,
+            back: frame.back + part.back * frame.width,
+            width: frame.width * part.scale,
+            mirrored: frame.mirrored != (roll(seed, "mirror") < part.mirror),
+            blend: if part.blend == Blend::Add { Blend::Add } else { frame.blend },
+            flat: frame.flat || part.flat,
         };
-        for (part, seed) in chosen {
-            let right = (part.at.0 + part.jitter * (2.0 * roll(seed, "jitter") - 1.0)) * frame.width;
-            let placed = Piece {
-                image: 0,
-                right: frame.right + if frame.mirrored { -right } else { right },
-                up: frame.up + part.at.1 * frame.width,
-                back: frame.back + part.back * frame.width,
-                width: frame.width * part.scale,
-                mirrored: frame.mirrored != (roll(seed, "mirror") < part.mirror),
-            };
-            match (part.image.as_ref().and_then(|image| self.images.get_index_of(image)), &part.patch) {
-                (Some(image), _) => pieces.push(Piece { image, width: placed.width * part.width, ..placed }),
-                (None, Some(inner)) => self.expand_into(&self.patches[inner].0, placed, seed, variable, pieces),
-                (None, None) => unreachable!("loading checked each part"),
+        let (patches, count) = (self.patches, part.images().count());
+        match &part.patch {
+            Some(inner) => self.patch(&patches.patches[inner].0, placed, seed),
+            None => {
+                let shown = part.images().nth((time * part.fps + phase * count as f32) as usize % count);
+                let image =
+                    shown.and_then(|image| patches.images.get_index_of(image)).expect("loading checked each part");
+                self.pieces.push(Piece { image, width: placed.width * part.width, ..placed });
             }
         }
     }

@@ -72,6 +72,8 @@ pub(super) fn messages() -> impl Iterator<Item = (&'static str, Names<Field>)> {
         "sighted" => kind("list").with("of", kind("object")),
         "sprites" => kind("list").with("of", kind("record").with("of", sprite)),
         "marks" => kind("list").with("of", kind("record").with("of", mark)),
+        "ui" => kind("any"),
+        "news" => kind("list").with("of", kind("text")),
         "facts" => kind("any").with("default", record! {}),
     };
     [

@@ -60,7 +60,7 @@ pub struct OrderSpec {
     pub key: Option<Name>,
     pub with: Option<Name>,
     pub hidden: bool,
-    /// Named for the verb. Its first field is `who`; the order's arguments follow.
+    /// Named for the verb. Its first fields are `who` and `hint`; the order's arguments follow.
     pub message: Rc<MessageSpec>,
     pub(crate) check: Option<Rc<Handler>>,
     pub(crate) run: Rc<Handler>,
@@ -310,11 +310,13 @@ impl Registry {
 
     fn order_message(&self, verb: &Name, order: &OrderDeclaration) -> Result<Rc<MessageSpec>> {
         order.with.as_ref().map(|with| self.member(with)).transpose()?;
-        let mut fields = Field::parse_all(&record! { "who" => record! { "kind" => "object" } })?;
+        let mut fields = Field::parse_all(
+            &record! { "who" => record! { "kind" => "object" }, "hint" => record! { "kind" => "text" } },
+        )?;
         for (name, field) in &order.fields {
             self.check_references(field)?;
             if fields.insert(name.clone(), field.clone()).is_some() {
-                fail!("`order.who` is taken; choose another name");
+                fail!("`order.{name}` is taken; choose another name");
             }
         }
         message_spec(verb, fields, None)

@@ -25,6 +25,8 @@ pub struct Offer {
     pub hidden: bool,
     /// Why it cannot be given just now.
     pub refused: Option<Name>,
+    /// What its `check` says it would cost or risk.
+    pub hint: Name,
     pub pickers: Vec<Picker>,
 }
 
@@ -197,10 +199,16 @@ impl Game {
 
     fn offer(&mut self, source: &Source, who: ObjectId, candidates: &[ObjectId]) -> Result<Offer> {
         let OrderSpec { label, key, hidden, message, .. } = &*source.order;
-        let arguments = message.fields.iter().skip(1);
+        let arguments = message.fields.iter().skip(2);
         let mut pickers: Vec<_> = arguments.map(|(name, field)| self.picker(name, field, who, candidates)).collect();
-        let allows = |game: &mut Self, arguments: &Value| {
-            game.preview(|game| game.check(source, who, &game.order_message(source, who, arguments)?))
+        let mut hint = Name::default();
+        let mut allows = |game: &mut Self, arguments: &Value| {
+            let order = game.order_message(source, who, arguments)?;
+            let verdict = game.preview(|game| game.check(source, who, &order))?;
+            if verdict.is_ok() && hint.is_empty() {
+                hint = order.get("hint")?;
+            }
+            Ok::<_, Error>(verdict)
         };
         // The first argument that has options is narrowed to those that pass, the rest at their first.
         let first_options =
@@ -224,7 +232,7 @@ impl Game {
             }
         };
         let (object, verb) = (self.id(who).clone(), message.name.clone());
-        Ok(Offer { object, verb, label: label.clone(), key: key.clone(), hidden: *hidden, refused, pickers })
+        Ok(Offer { object, verb, label: label.clone(), key: key.clone(), hidden: *hidden, refused, hint, pickers })
     }
 
     fn picker(&self, name: &Name, field: &Field, who: ObjectId, candidates: &[ObjectId]) -> Picker {

@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{fuel, step::Step};
-use crate::{Direction, Game, Message, ObjectId, Place, Result, Value, declare::Builtin};
+use crate::{Direction, Discovery, Game, Message, ObjectId, Place, Result, Value, declare::Builtin};
 
 pub struct Route {
     /// Each cell entered, with the direction of the step into it.
@@ -19,26 +19,19 @@ pub struct Route {
 impl Game {
     /// The cheapest route on the mover's layer, or `None`. A step costs what a broadcast of
     /// `step_cost` says, and is barred by a refusal of that or of `try_enter`. Nothing changes.
-    pub fn route(&mut self, who: ObjectId, goal: Place) -> Result<Option<Route>> {
-        self.route_within(who, goal, |_, _| true)
-    }
-
-    /// Like `route`, but only through cells that are `open`.
-    pub fn route_within(
-        &mut self,
-        who: ObjectId,
-        goal: Place,
-        open: impl Fn(&Self, Place) -> bool,
-    ) -> Result<Option<Route>> {
+    ///
+    /// With a `player` it keeps to the cells that he has discovered, and `why` is `"plan"`, not `"route"`.
+    pub fn route(&mut self, who: ObjectId, goal: Place, player: Option<ObjectId>) -> Result<Option<Route>> {
+        let open = |game: &Self, place| player.is_none_or(|player| game.discovery(player, place) > Discovery::Unseen);
         let start = self.place_of(who)?;
-        if start.layer != goal.layer || !self.map().contains(goal) {
+        if start.layer != goal.layer || !self.map().contains(goal) || !open(self, goal) {
             return Ok(None);
         }
         // No step costs less than 1, so this never overestimates.
         let steps_left = |place: Place| i64::from((place.x - goal.x).abs().max((place.y - goal.y).abs()));
         let mut best = FxHashMap::from_iter([(start, (0, Direction::N))]);
         let mut frontier = BinaryHeap::from([Reverse((steps_left(start), 0i64, start))]);
-        let why = Value::from("route");
+        let why = Value::from(if player.is_some() { "plan" } else { "route" });
         while let Some(Reverse((_, cost, from))) = frontier.pop() {
             if from == goal {
                 return Ok(Some(Route { steps: retrace(&best, start, goal), cost }));

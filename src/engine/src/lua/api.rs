@@ -141,7 +141,10 @@ fn query(game: &mut Game, args: Args) -> Result<Reply> {
 }
 
 fn path(game: &mut Game, args: Args) -> Result<Reply> {
-    let Some(route) = game.route(args.object(game, 0)?, args.place(game, 1)?)? else { return Reply::of(Value::Nil) };
+    let player = (!args.value(2).is_nil()).then(|| args.object(game, 2)).transpose()?;
+    let Some(route) = game.route(args.object(game, 0)?, args.place(game, 1)?, player)? else {
+        return Reply::of(Value::Nil);
+    };
     Ok(Reply::Two(Value::list(route.steps.iter().map(|(_, place)| *place)), route.cost.into()))
 }
 

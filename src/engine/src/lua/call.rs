@@ -45,7 +45,7 @@ pub(super) fn serve(state: *mut ffi::lua_State, body: impl FnOnce(Stack, &mut Ga
     // any call back into Lua from `body` lends afresh from the reference made here.
     match unsafe { GAME.get().as_mut() } {
         Some(game) => body(Stack(state), game).unwrap_or_else(|error| raise(Stack(state), error.cause())),
-        None => raise(Stack(state), "there is no world yet while a Logic's file loads; use it in a handler"),
+        None => raise(Stack(state), "there is no world yet while a file loads, and never in a screen's Lua"),
     }
 }
 

@@ -10,6 +10,7 @@ mod loops;
 mod native;
 mod part;
 mod proxy;
+mod screens;
 mod stack;
 
 pub(crate) use call::{LuaHandler, run_handler};

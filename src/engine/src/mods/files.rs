@@ -44,6 +44,11 @@ impl File {
         Origin::file(&self.shown)
     }
 
+    /// When it was last written, if it is on disk.
+    pub fn modified(&self) -> Option<std::time::SystemTime> {
+        if let Source::Disk(path) = &self.source { path.metadata().ok()?.modified().ok() } else { None }
+    }
+
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         let read = |path| {
             let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());

@@ -18,7 +18,9 @@ struct Scope<'a> {
 pub(super) fn run(query: &Query, world: &World, parameters: &Value, viewer: Option<&Viewer>) -> Result<Vec<Value>> {
     let given = parameters.entries()?;
     // Lua cannot put nil in a table, so one that is left out is NULL, unless it looks like a mistake.
-    let looks_wrong = parameters.is_nil() || given.iter().any(|(name, _)| !query.parameters.contains(name));
+    // A screen gives all that it has, and leaves out what is not set yet.
+    let has_spare = viewer.is_none() && given.iter().any(|(name, _)| !query.parameters.contains(name));
+    let looks_wrong = parameters.is_nil() || has_spare;
     if let Some(missing) =
         query.parameters.iter().find(|name| looks_wrong && given.iter().all(|(other, _)| other != *name))
     {

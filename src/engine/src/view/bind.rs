@@ -1,207 +1,209 @@
 //! Fills in a screen's bindings, reading only what its player may learn.
 
-use crate::{Action, Area, Error, File, Gadget, Game, Name, Names, Result, Screen, Value, fail, world::Viewer};
+use super::{screen::TableColumn, template::Binder};
+use crate::{Action, Area, Error, Gadget, Game, Known, Name, Names, Screen, Sprite, Style, Value, world::Viewer};
 
-/// The most rows that one `Each` shows.
+/// The most rows that one list shows.
 const MAX_ROWS: usize = 500;
-
-struct Binder<'a> {
-    game: &'a mut Game,
-    viewer: &'a Viewer,
-    file: &'a File,
-}
+/// The most gadgets that one screen comes to, so that lists and fragments cannot multiply without end.
+const MAX_GADGETS: usize = 50_000;
 
 impl Game {
     /// A binding that fails is reported and counts as nil, so that one mistake does not blank a screen.
     pub(super) fn bind_screens(&mut self, roots: &Value, viewer: &Viewer) -> Names<Screen> {
         let screens = self.screens.clone();
-        screens
-            .0
-            .iter()
-            .map(|(name, (screen, file))| (name.clone(), Binder { game: self, viewer, file }.screen(screen, roots)))
-            .collect()
+        let whole = screens.0.iter().filter(|(_, (screen, _))| screen.slot.is_none());
+        let bind = |(name, (screen, file)): (&Name, &(Screen, _))| {
+            let mut binder = Binder {
+                game: self,
+                viewer,
+                screen: name.clone(),
+                file: Clone::clone(file),
+                open_slots: Vec::new(),
+                gadgets: 0,
+            };
+            (name.clone(), if binder.suits(screen, roots) { binder.screen(screen, roots) } else { Screen::default() })
+        };
+        whole.map(bind).collect()
     }
 }
 
 impl Binder<'_> {
+    /// Whether `it` is the kind of object that the screen or fragment is attached to.
+    fn suits(&mut self, screen: &Screen, roots: &Value) -> bool {
+        screen.with.as_ref().is_none_or(|with| !self.value(&format!("it.{with}"), roots).is_nil())
+    }
+
     fn screen(&mut self, screen: &Screen, roots: &Value) -> Screen {
         let trigger = screen.opens_on.as_ref().map(|binding| self.value(binding, roots)).filter(Value::is_truthy);
         Screen {
             opens_on: trigger.map(|value| self.game.text_of(&value).into()),
-            veil: screen.veil,
             keys: screen.keys.iter().map(|(key, action)| (key.clone(), self.action(action, roots))).collect(),
-            areas: screen
-                .areas
-                .iter()
-                .map(|area| Area { gadgets: self.gadgets(&area.gadgets, roots), ..*area })
-                .collect(),
+            areas: screen.areas.iter().map(|area| Area { gadgets: self.all(&area.gadgets, roots), ..*area }).collect(),
+            with: None,
+            slot: None,
+            gadgets: Vec::new(),
+            ..*screen
         }
     }
 
-    fn gadgets(&mut self, gadgets: &[Gadget], roots: &Value) -> Vec<Gadget> {
+    fn all(&mut self, gadgets: &[Gadget], roots: &Value) -> Vec<Gadget> {
         gadgets.iter().flat_map(|gadget| self.gadget(gadget, roots)).collect()
     }
 
+    /// The roots for each item of a list or row of a query.
+    fn rows(&mut self, of: &str, roots: &Value) -> Vec<Value> {
+        let with_row = |(row, number): (&Value, i64)| {
+            roots.clone().with("row", row.clone()).with("number", number).with("digit", (number < 10).then_some(number))
+        };
+        self.value(of, roots).as_items().unwrap_or_default().iter().take(MAX_ROWS).zip(1..).map(with_row).collect()
+    }
+
     fn gadget(&mut self, gadget: &Gadget, roots: &Value) -> Vec<Gadget> {
+        self.gadgets += 1;
+        if self.gadgets > MAX_GADGETS {
+            self.complain("", Error::new(format_args!("the screen comes to more than {MAX_GADGETS} gadgets")));
+            return Vec::new();
+        }
         vec![match gadget {
             Gadget::If { test, then, otherwise } => {
                 let branch = if self.value(test, roots).is_truthy() { then } else { otherwise };
-                return self.gadgets(branch, roots);
+                return self.all(branch, roots);
             }
-            Gadget::Each { of, gadgets } => {
-                let list = self.value(of, roots);
-                let rows = list.as_items().unwrap_or_default().iter().take(MAX_ROWS).zip(1i64..);
-                return rows
-                    .flat_map(|(row, number)| {
-                        self.gadgets(
-                            gadgets,
-                            &roots
-                                .clone()
-                                .with("row", row.clone())
-                                .with("number", number)
-                                .with("digit", (number < 10).then_some(number)),
-                        )
-                    })
-                    .collect();
+            Gadget::Enabled(test, gadgets) if self.value(test, roots).is_truthy() => return self.all(gadgets, roots),
+            Gadget::Enabled(_, gadgets) | Gadget::Disabled(gadgets) => Gadget::Disabled(self.all(gadgets, roots)),
+            Gadget::Each { of, across, gadgets } => {
+                let items = Vec::from_iter(self.rows(of, roots).iter().map(|roots| self.all(gadgets, roots)));
+                return if *across == 0 { items.concat() } else { grid(items, (*across).min(MAX_ROWS)) };
             }
-            Gadget::Text { text, style } => Gadget::Text { text: self.text(text, roots), style: *style },
-            Gadget::Button { text, key, does } => Gadget::Button {
+            Gadget::Table { of, columns } => return self.table(of, columns, roots),
+            Gadget::Fragments { slot, of } => return self.fragments(slot, of, roots),
+            Gadget::Text { text, style } => Gadget::text(self.text(text, roots), *style),
+            Gadget::Button { text, note, key, does, drags, on_drop } => Gadget::Button {
                 text: self.text(text, roots),
+                note: self.text(note, roots),
                 key: self.text(key, roots),
                 does: self.action(does, roots),
+                drags: self.id(drags, roots),
+                on_drop: on_drop.as_ref().map(|action| self.action(action, roots)),
             },
-            Gadget::Gauge { text, value, max } => Gadget::Gauge {
-                text: self.text(text, roots),
-                value: self.text(value, roots),
-                max: self.text(max, roots),
-            },
-            Gadget::Picture { of, height, .. } => {
-                let object = self
-                    .value(of, roots)
-                    .as_object()
-                    .filter(|&object| self.viewer.may_read(self.game, object, crate::Known::Seen));
-                Gadget::Picture {
-                    of: of.clone(),
-                    height: *height,
-                    sprite: object.map(|object| self.game.sprite_of(object)).unwrap_or_default(),
-                }
+            Gadget::Gauge { text, value, max, points, height } => {
+                let [text, value, max] = [text, value, max].map(|template| self.text(template, roots));
+                Gadget::Gauge { text, value, max, points: points.clone(), height: *height }
+            }
+            Gadget::Picture { of, patch, height, .. } => {
+                let object = (!of.is_empty()).then(|| self.value(of, roots).as_object()).flatten();
+                let seen = object.filter(|&object| self.viewer.may_read(self.game, object, Known::Seen));
+                let (sprite, patch) =
+                    (seen.map(|object| self.game.sprite_of(object)).unwrap_or_default(), self.text(patch, roots));
+                let sprite = if patch.is_empty() { sprite } else { Sprite { look: patch, ..sprite } };
+                Gadget::Picture { of: Name::default(), patch: Name::default(), height: *height, sprite }
+            }
+            Gadget::Selector { name, options, key, .. } => {
+                let chosen = options.iter().position(|(_, value)| value == roots.entry("ui").entry(name)).unwrap_or(0);
+                let options = options.iter().map(|(label, value)| (self.text(label, roots), value.clone())).collect();
+                Gadget::Selector { name: name.clone(), options, key: key.clone(), chosen }
             }
             Gadget::Row { shares, gadgets } => {
                 // Whatever an `If` or `Each` comes to stays in its own column.
-                let columns = gadgets.iter().map(|gadget| Gadget::Column(self.gadget(gadget, roots)));
-                Gadget::Row { shares: shares.clone(), gadgets: columns.collect() }
+                Gadget::Row {
+                    shares: shares.clone(),
+                    gadgets: gadgets.iter().map(|gadget| Gadget::Column(self.gadget(gadget, roots))).collect(),
+                }
             }
-            Gadget::Column(gadgets) => Gadget::Column(self.gadgets(gadgets, roots)),
-            Gadget::Flow(gadgets) => Gadget::Flow(self.gadgets(gadgets, roots)),
-            Gadget::Scroll { height, gadgets } => {
-                Gadget::Scroll { height: *height, gadgets: self.gadgets(gadgets, roots) }
-            }
-            Gadget::Rule | Gadget::Space(_) | Gadget::Orders | Gadget::Chart => gadget.clone(),
+            Gadget::Column(gadgets) => Gadget::Column(self.all(gadgets, roots)),
+            Gadget::Aligned(align, gadgets) => Gadget::Aligned(*align, self.all(gadgets, roots)),
+            Gadget::Flow(gadgets) => Gadget::Flow(self.all(gadgets, roots)),
+            Gadget::Box(frame, gadgets) => Gadget::Box(*frame, self.all(gadgets, roots)),
+            Gadget::Scroll { height, gadgets } => Gadget::Scroll { height: *height, gadgets: self.all(gadgets, roots) },
+            Gadget::Rule
+            | Gadget::Space(_)
+            | Gadget::Orders
+            | Gadget::AllOrders
+            | Gadget::Keys
+            | Gadget::Chart { .. } => gadget.clone(),
         }]
+    }
+
+    fn table(&mut self, of: &str, columns: &[TableColumn], roots: &Value) -> Vec<Gadget> {
+        let headings = [(roots.clone(), Style::Heading)];
+        let lines = Vec::from_iter(
+            headings.into_iter().chain(self.rows(of, roots).into_iter().map(|roots| (roots, Style::Body))),
+        );
+        let line = |(roots, style): &(Value, Style)| {
+            let cell = |column: &TableColumn| {
+                let text = self.text(if *style == Style::Heading { &column.title } else { &column.text }, roots);
+                Gadget::Aligned(column.align, vec![Gadget::text(text, *style)])
+            };
+            Gadget::Row {
+                shares: columns.iter().map(|column| column.share).collect(),
+                gadgets: columns.iter().map(cell).collect(),
+            }
+        };
+        lines.iter().map(line).collect()
+    }
+
+    fn fragments(&mut self, slot: &Name, of: &str, roots: &Value) -> Vec<Gadget> {
+        if self.open_slots.contains(slot) {
+            self.complain(slot, Error::new(format_args!("the slot `{slot}` contains itself")));
+            return Vec::new();
+        }
+        let subjects = match if of.is_empty() { roots.entry("it").clone() } else { self.value(of, roots) } {
+            Value::List(items) => items.to_vec(),
+            one => vec![one],
+        };
+        let (screens, outer, mut gadgets) =
+            (self.game.screens.clone(), (self.screen.clone(), self.file.clone()), Vec::new());
+        self.open_slots.push(slot.clone());
+        for roots in subjects.into_iter().map(|it| roots.clone().with("it", it)) {
+            for (name, (fragment, file)) in
+                screens.0.iter().filter(|(_, (fragment, _))| fragment.slot.as_ref() == Some(slot))
+            {
+                (self.screen, self.file) = (name.clone(), file.clone());
+                if self.suits(fragment, &roots) {
+                    gadgets.extend(self.all(&fragment.gadgets, &roots));
+                }
+            }
+        }
+        self.open_slots.pop();
+        (self.screen, self.file) = outer;
+        gadgets
+    }
+
+    fn id(&mut self, binding: &str, roots: &Value) -> Name {
+        let value = if binding.is_empty() { Value::Nil } else { self.value(binding, roots) };
+        self.game.text_of(&value).into()
     }
 
     fn action(&mut self, action: &Action, roots: &Value) -> Action {
         match action {
-            Action::Open(screen) if !self.game.screens.0.contains_key(screen) => {
+            Action::Open(screen) | Action::About(screen, _) if !self.game.screens.0.contains_key(screen) => {
                 self.complain(screen, Error::unknown("screen", screen, self.game.screens.0.keys()));
-                action.clone()
+                Action::All(Vec::new())
             }
+            Action::About(screen, object) => {
+                Action::All(vec![Action::Set("it".into(), self.id(object, roots).into()), Action::Open(screen.clone())])
+            }
+            Action::Set(name, value) => Action::Set(name.clone(), self.argument(value, roots)),
             Action::Press(key) => Action::Press(self.text(key, roots)),
             Action::Load(save) => Action::Load(self.text(save, roots)),
             Action::Start(scenario) => Action::Start(self.text(scenario, roots)),
             Action::Order { to, verb, with } => {
-                let arguments = with
-                    .as_entries()
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|(name, value)| (name.clone(), self.argument(value, roots)));
-                let with = Value::record(arguments.collect::<Vec<_>>());
-                let to = self.value(to, roots);
-                Action::Order { to: self.game.text_of(&to).into(), verb: verb.clone(), with }
+                Action::Order { to: self.id(to, roots), verb: verb.clone(), with: self.argument(with, roots) }
             }
+            Action::Lua { call, with, .. } => {
+                Action::Lua { call: call.clone(), with: self.argument(with, roots), screen: self.screen.clone() }
+            }
+            Action::All(actions) => Action::All(actions.iter().map(|action| self.action(action, roots)).collect()),
             other => other.clone(),
         }
     }
+}
 
-    /// An argument that is one binding and nothing else keeps its type.
-    fn argument(&mut self, value: &Value, roots: &Value) -> Value {
-        let Some(text) = value.as_str() else { return value.clone() };
-        match text
-            .strip_prefix('{')
-            .and_then(|rest| rest.strip_suffix('}'))
-            .filter(|binding| !binding.contains(['{', '}']))
-        {
-            Some(binding) => {
-                let value = self.value(binding, roots);
-                self.game.plain(&value)
-            }
-            None => self.text(text, roots).into(),
-        }
-    }
-
-    /// Replaces each `{binding}`; `{{` is a brace. What a binding gives is never read as a template.
-    fn text(&mut self, template: &str, roots: &Value) -> Name {
-        let (mut text, mut rest) = (String::new(), template);
-        while let Some((before, after)) = rest.split_once('{') {
-            text.push_str(before);
-            rest = match (after.strip_prefix('{'), after.split_once('}')) {
-                (Some(after), _) => {
-                    text.push('{');
-                    after
-                }
-                (None, Some((binding, after))) => {
-                    let value = self.value(binding, roots);
-                    text.push_str(&self.words(&value));
-                    after
-                }
-                (None, None) => {
-                    self.complain(template, Error::new("a `{` is never closed; write `{{` for a brace"));
-                    ""
-                }
-            };
-        }
-        (text + rest).into()
-    }
-
-    /// A value as a player reads it: never a raw id.
-    fn words(&self, value: &Value) -> String {
-        match value {
-            Value::Object(object) => self.words(&self.game.value_for(*object, crate::SlotRef::NAME, Some(self.viewer))),
-            Value::Direction(direction) => direction.word().into(),
-            Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
-            Value::Place(place) => format!("{}, {}", place.x, place.y),
-            Value::List(items) => items.iter().map(|item| self.words(item)).collect::<Vec<_>>().join(" "),
-            Value::Logic(object, _) => self.words(&Value::Object(*object)),
-            Value::Record(entries) => entries.iter().map(|(_, item)| self.words(item)).collect::<Vec<_>>().join(" "),
-            other => self.game.text_of(other),
-        }
-    }
-
-    fn value(&mut self, binding: &str, roots: &Value) -> Value {
-        self.evaluate(binding.trim(), roots).unwrap_or_else(|error| {
-            self.complain(binding, error);
-            Value::Nil
-        })
-    }
-
-    fn evaluate(&mut self, binding: &str, roots: &Value) -> Result<Value> {
-        if binding.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("select ")) {
-            return self.game.query_for(binding, roots, Some(self.viewer)).map(Value::from);
-        }
-        let mut path = binding.split('.');
-        let root = path.next().unwrap_or_default();
-        if root.is_empty() {
-            fail!("a binding is empty");
-        }
-        // Facts come from Lua tables, which cannot tell a nil entry from a missing one.
-        let free_form = matches!(root, "facts" | "row" | "shell");
-        path.try_fold(self.game.member(roots, root, None)?, |value, name| match value {
-            Value::Record(_) | Value::List(_) if free_form => Ok(value.entry(name).clone()),
-            _ => self.game.member(&value, name, Some(self.viewer)),
-        })
-    }
-
-    fn complain(&mut self, words: &str, error: Error) {
-        self.game.report(error.at(self.file.locate_text(words.lines().next().unwrap_or(words))));
-    }
+fn grid(items: Vec<Vec<Gadget>>, across: usize) -> Vec<Gadget> {
+    let row = |items: &[Vec<Gadget>]| {
+        let cells = (0..across).map(|column| Gadget::Column(items.get(column).cloned().unwrap_or_default()));
+        Gadget::Row { shares: Vec::new(), gadgets: cells.collect() }
+    };
+    items.chunks(across).map(row).collect()
 }

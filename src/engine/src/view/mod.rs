@@ -5,10 +5,11 @@
 
 mod bind;
 mod screen;
+mod template;
 
 use indexmap::IndexSet;
 pub(crate) use screen::Screens;
-pub use screen::{Action, Align, Anchor, Area, Frame, Gadget, Screen, Style};
+pub use screen::{Action, Align, Anchor, Area, Frame, Gadget, Screen, Style, TableColumn};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -36,6 +37,8 @@ pub struct View {
     pub chart: Chart,
     /// Those on offer to the object whose eyes he uses, then his own.
     pub orders: Vec<Offer>,
+    /// The key and label of every order that has a key, on offer or not.
+    pub keys: Vec<(Name, Name)>,
     pub screens: Names<Screen>,
 }
 
@@ -67,6 +70,8 @@ pub struct Sprite {
     pub x: i32,
     pub y: i32,
     pub look: Name,
+    /// Its object's name, if that is its own and not its template's. It seeds the patch's dice.
+    pub name: Name,
     /// Whether it stands in the row of figures before the cell.
     pub near: bool,
     /// The plain fields of its object that anyone who sees it may learn, for the patch's conditions.
@@ -105,11 +110,21 @@ pub struct Mark {
 }
 
 impl Game {
-    /// What `player` sees. Screens may bind to `shell`, a record from the program that runs the game.
+    /// Reads the screens' files again. If one is broken, the screens stay as they were.
+    pub fn reload_screens(&mut self) -> Result<()> {
+        Screens::load(&self.mods).map(|screens| self.screens = screens)
+    }
+
+    /// What `player` sees. Screens may bind to `shell`, a record from the program that runs the game,
+    /// whose `ui` holds what they have set.
     /// Nothing changes.
     pub fn view(&mut self, player: ObjectId, shell: &Value) -> Result<View> {
         self.preview(|game| {
-            let look = Message::new(game, game.registry().message(Builtin::Look), &Value::Nil)?;
+            let Counters { turn, night_turn, .. } = game.counters;
+            let ui = Value::record(shell.entry("ui").entries()?.iter().cloned());
+            let news = if turn > 0 && turn == night_turn { Vec::new() } else { game.news_of(player, turn) };
+            let asked = record! { "ui" => ui.clone(), "news" => news.clone() };
+            let look = Message::new(game, game.registry().message(Builtin::Look), &asked)?;
             game.deliver(&[player], &look)?;
             let eye = look.get::<Option<ObjectId>>("eye")?.filter(|&eye| game.exists(eye));
             let centre = eye.and_then(|eye| game.location(eye));
@@ -121,7 +136,7 @@ impl Game {
                 visible: visible.iter().copied().collect(),
             };
 
-            let Counters { turn, night_turn, .. } = game.counters;
+            let orders = game.registry().logics().flat_map(|(_, logic)| logic.orders.values());
             let mut view = View {
                 title: game.mods.scenario().manifest.title().clone(),
                 day: game.day(),
@@ -129,6 +144,7 @@ impl Game {
                 news: game.news_of(player, turn),
                 cells: visible.into_iter().map(|place| game.cell_view(place)).collect(),
                 sprites: game.sprites(&look)?,
+                keys: orders.filter_map(|order| Some((order.key.clone()?, order.label.clone()))).collect(),
                 ..View::default()
             };
             if let (Some(eye), Some(Place { x, y, layer })) = (eye, centre) {
@@ -149,7 +165,13 @@ impl Game {
                 "eye" => eye,
                 "here" => centre,
                 "facts" => look.get::<Value>("facts")?,
-                "news" => if turn > 0 && turn == night_turn { Vec::new() } else { view.news.clone() },
+                "it" => ui.entry("it").as_str().and_then(|id| game.find(id)).filter(|&it| viewer.notices(game, it)),
+                "sighted" => Value::list(viewer.sighted.iter().copied()),
+                "orders" => Value::record(view.orders.iter().map(|offer| {
+                    (offer.verb.clone(), record! { "allowed" => offer.refused.is_none(), "hint" => offer.hint.clone(), "refused" => offer.refused.clone() })
+                })),
+                "ui" => ui,
+                "news" => news,
                 "report" => if night_turn > 0 { game.news_of(player, night_turn) } else { Vec::new() },
                 "chronicle" => Value::list(chronicle),
                 "shell" => shell.clone(),
@@ -201,11 +223,20 @@ impl World {
         let seen =
             slots.filter(|(_, slot)| registry.field(**slot).known == crate::Known::Seen && **slot != SlotRef::NAME);
         let fields = seen.filter_map(|(name, &slot)| match self.value(object, slot)? {
-            value @ (Value::Bool(_) | Value::Direction(_) | Value::Text(_)) => Some((name.clone(), self.plain(value))),
+            value @ (Value::Bool(_) | Value::Direction(_) | Value::Text(_) | Value::Int(_) | Value::Number(_)) => {
+                Some((name.clone(), self.plain(value)))
+            }
+            // A table of data, such as a race, is known by its patch.
+            &Value::Object(other) if self.location(other).is_none() => {
+                Some((name.clone(), self.look_of(Some(other)).into()))
+            }
             _ => None,
         });
+        let template = self.find_identity(object).and_then(|identity| identity.template);
+        let name = Some(self.name(object)).filter(|&name| template.is_none_or(|template| self.name(template) != name));
         Sprite {
             look: self.look_of(Some(object)),
+            name: name.unwrap_or_default().into(),
             fields: Value::record(Names::from_iter(fields)),
             ..Sprite::default()
         }
@@ -219,8 +250,8 @@ impl World {
             else {
                 return Ok(None);
             };
-            let look = Some(asked.take::<Name>("look")?).filter(|look| !look.is_empty()).unwrap_or(drawn.look);
-            Ok(Some(Sprite { x: place.x, y: place.y, look, near: asked.take("near")?, fields: drawn.fields }))
+            let look = Some(asked.take::<Name>("look")?).filter(|look| !look.is_empty()).unwrap_or(drawn.look.clone());
+            Ok(Some(Sprite { x: place.x, y: place.y, look, near: asked.take("near")?, ..drawn }))
         };
         look.get::<Vec<Value>>("sprites")?.into_iter().map(sprite).filter_map(Result::transpose).collect()
     }
