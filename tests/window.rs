@@ -163,6 +163,20 @@ fn the_gpu_and_the_software_renderer_agree() {
 }
 
 #[test]
+fn with_reduced_motion_a_window_left_alone_goes_to_sleep() {
+    let desk = still_desk();
+    let mut window = Window::open(&desk, &["play", "first-light"]);
+    window.press("Return Right");
+    // The main thread's time on the processor, its time waiting for it, and its number of turns there.
+    let work = |window: &Window| std::fs::read_to_string(format!("/proc/{}/schedstat", window.game.0.id())).unwrap();
+    window.wait("the window to stop drawing", |window| {
+        let before = work(window);
+        std::thread::sleep(Duration::from_secs(2));
+        (work(window) == before).then_some(())
+    });
+}
+
+#[test]
 fn keys_are_rebound_for_good_and_the_map_marches_and_takes_notes() {
     let (desk, like) = (still_desk(), start("first-light", &[], 0));
     let mut window = Window::open(&desk, &["play", "first-light"]);

@@ -81,13 +81,13 @@ impl Painter<'_> {
             scale: self.buttons.options.text_scale(),
             live,
         };
-        let before = context.memory(|memory| memory.area_rect(id));
         let placed =
             egui::Area::new(id).anchor(anchor, vec2(area.inset.0 * across, area.inset.1 * down)).fade_in(false);
         let placed = placed.order(if live { egui::Order::Foreground } else { egui::Order::Background });
         let shown = placed.show(context, |ui| self.framed(ui, area.frame, width, &area.gadgets, setting));
         // An anchored area is placed by its size in the frame before.
-        if before != Some(shown.response.rect) {
+        let rect = Some(shown.response.rect);
+        if context.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id.with("placed")), rect)) != rect {
             context.request_repaint();
         }
     }

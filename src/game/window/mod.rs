@@ -23,7 +23,10 @@ use bevy::{
     window::{PrimaryWindow, WindowMode, WindowResizeConstraints},
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext, egui,
+};
 use gloaming_engine::{Catalog, fail};
 use interface::Interface;
 use landscape::{Landscape, LandscapePlugin};
@@ -56,6 +59,10 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
         .insert_non_send(interface)
         .add_systems(Startup, add_camera)
         .add_systems(PreUpdate, |mut interface: NonSendMut<Interface>| interface.receive())
+        .add_systems(
+            PreUpdate,
+            drop_stale_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(EguiPrimaryContextPass, show);
     waker.get_or_init(|| (**app.world().resource::<EventLoopProxyWrapper>()).clone());
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -64,6 +71,14 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
 fn add_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
     settings.auto_create_primary_context = false;
     commands.spawn((Camera2d, Msaa::Off, PrimaryEguiContext));
+}
+
+/// bevy_egui reports the modifier keys every frame, and any event makes egui ask for another frame.
+fn drop_stale_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
+        _ => true,
+    });
 }
 
 fn show(

@@ -1,29 +1,33 @@
 //! The one routine that paints pixels.
 
+use std::num::Wrapping;
+
 use super::{Palette, shape::Span};
 use crate::{Atlas, ColourMap};
 
 /// A pixel's four channels, each in 16 bits of one number, so that one multiplication scales them all.
-type Wide = u64;
-const LOW_BYTES: Wide = 0x00ff_00ff_00ff_00ff;
+/// No channel passes 255 × 256, so nothing wraps; the type only spares the checks.
+type Wide = Wrapping<u64>;
+const LOW_BYTES: Wide = Wrapping(0x00ff_00ff_00ff_00ff);
+const HALVES: Wide = Wrapping(0x0080_0080_0080_0080);
 
 fn widen(pixel: [u8; 4]) -> Wide {
-    let packed = Wide::from(u32::from_le_bytes(pixel));
+    let packed: Wide = Wrapping(u32::from_le_bytes(pixel).into());
     (packed | packed << 24) & LOW_BYTES
 }
 
 fn narrow(wide: Wide) -> [u8; 4] {
-    ((wide | wide >> 24) as u32).to_le_bytes()
+    ((wide | wide >> 24).0 as u32).to_le_bytes()
 }
 
 /// `share` is of 256.
 fn mix(from: Wide, to: Wide, share: u64) -> Wide {
-    ((from * (256 - share) + to * share + 0x0080_0080_0080_0080) >> 8) & LOW_BYTES
+    ((from * Wrapping(256 - share) + to * Wrapping(share) + HALVES) >> 8) & LOW_BYTES
 }
 
 /// Each channel, which holds up to 255 × 255, divided by 255.
 fn over_255(wide: Wide) -> Wide {
-    let rounded = wide + 0x0080_0080_0080_0080;
+    let rounded = wide + HALVES;
     ((rounded + ((rounded >> 8) & LOW_BYTES)) >> 8) & LOW_BYTES
 }
 
@@ -50,13 +54,13 @@ impl<'a> Paints<'a> {
 
     /// Paints a span into a row of 32-bit colours, or of indexes into the palette.
     pub fn paint<const BYTES: usize, const ADDITIVE: bool>(&self, row: &mut [[u8; BYTES]], span: &Span) {
-        let fixed = |coordinate: f32| (coordinate * 65536.0) as i64;
+        let fixed = |coordinate: f32| Wrapping((coordinate * 65536.0) as i64);
         let [mut u, mut v] = [0, 1].map(|axis| fixed(span.texel[axis] - 0.5 + span.step[axis] * span.start as f32));
         let ([du, dv], tones, accents) =
             (span.step.map(fixed), span.row as usize * 256, ColourMap::ACCENTS as usize * 256);
         for pixel in &mut row[span.start..span.end] {
-            let (at, across, down) =
-                (((v >> 16) * self.stride as i64 + (u >> 16)) as usize, (u >> 8) as u64 & 255, (v >> 8) as u64 & 255);
+            let at = ((v >> 16) * Wrapping(self.stride as i64) + (u >> 16)).0 as usize;
+            let [across, down] = [u, v].map(|coordinate| (coordinate.0 >> 8) as u64 & 255);
             (u, v) = (u + du, v + dv);
             let pair = |at: usize| self.texels.get(at..).and_then(<[_]>::first_chunk::<2>);
             let (Some(upper), Some(lower)) = (pair(at), pair(at.wrapping_add(self.stride))) else { continue };
@@ -76,9 +80,12 @@ impl<'a> Paints<'a> {
             let warm = red.saturating_sub(blue).min(alpha);
             let cold = green.saturating_sub(blue).min(alpha - warm);
             let grey = alpha - warm - cold;
-            let tone =
-                tones + ((u32::from(blue) * self.reciprocals[usize::from(grey)] + 0x8000) >> 16).min(255) as usize;
-            let layers = [(tone, grey), (accents, warm), (accents + 1, cold)];
+            let tone = match grey {
+                255 => blue.into(),
+                _ => ((u64::from(blue) * u64::from(self.reciprocals[usize::from(grey)]) + 0x8000) >> 16).min(255)
+                    as usize,
+            };
+            let layers = [(tones + tone, grey), (accents, warm), (accents + 1, cold)];
             if let (Some(palette), [index]) = (self.palette, &mut pixel[..]) {
                 *index = palette.blend::<ADDITIVE>(*index, layers);
             } else if let Ok(pixel) = <&mut [u8; 4]>::try_from(&mut pixel[..]) {
@@ -93,12 +100,12 @@ impl<'a> Paints<'a> {
         if !ADDITIVE && tone.1 == 255 {
             return self.colours[tone.0];
         }
-        let share = |(entry, share): (usize, u8)| widen(self.colours[entry]) * Wide::from(share);
-        let own = share(tone) + if warm.1 | cold.1 == 0 { 0 } else { share(warm) + share(cold) };
+        let share = |(entry, share): (usize, u8)| widen(self.colours[entry]) * Wrapping(share.into());
+        let own = share(tone) + if warm.1 | cold.1 == 0 { Wrapping(0) } else { share(warm) + share(cold) };
         if ADDITIVE {
             let light = narrow(over_255(own));
             return [0, 1, 2, 3].map(|channel| behind[channel].saturating_add(light[channel]));
         }
-        narrow(over_255(own + widen(behind) * Wide::from(255 - tone.1 - warm.1 - cold.1)))
+        narrow(over_255(own + widen(behind) * Wrapping((255 - tone.1 - warm.1 - cold.1).into())))
     }
 }
