@@ -20,11 +20,14 @@ const USUAL_ROWS: f32 = 13.0;
 /// Later kinds are drawn over earlier ones.
 const KINDS: [&str; 10] = ["route", "find", "danger", "friend", "foe", "army", "note", "battle", "lord", "cursor"];
 
+/// All that a picture of the chart depends on; the last is its size.
+type Subject = (Chart, ChartWindow, [u32; 2]);
+
 #[derive(Default)]
 pub struct ChartPane {
     /// The point in the middle and the rows on show, once the player has moved them.
     steered: Option<([f32; 2], f32)>,
-    drawn: Option<((Chart, ChartWindow, [u32; 2]), TextureHandle)>,
+    drawn: Option<(Subject, TextureHandle)>,
 }
 
 fn cursor(view: &View) -> Option<[i32; 2]> {
