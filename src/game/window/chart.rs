@@ -135,15 +135,16 @@ fn symbol(kind: &str, at: Pos2, cell: f32) -> Vec<Shape> {
     let polygon = |at: Pos2, points: &[(f32, f32)], fill| {
         Shape::convex_polygon(points.iter().map(|&(x, y)| at + vec2(x, y) * size).collect(), fill, rim)
     };
-    let cross = |reach: f32, stroke: Stroke| {
+    let cross = |at: Pos2, reach: f32, stroke: Stroke| {
         [1.0, -1.0]
             .map(|side| Shape::line_segment([at - vec2(side, 1.0) * reach, at + vec2(side, 1.0) * reach], stroke))
     };
-    let (corner, post) = (at + vec2(0.32, -0.26) * cell, at + vec2(-0.3, 0.0) * cell);
+    // These stand aside, as a lord may be in the middle of the same cell.
+    let [corner, post, foot] = [(0.32, -0.26), (-0.3, 0.0), (0.36, 0.36)].map(|(x, y)| at + vec2(x, y) * cell);
     match kind {
         "route" => vec![Shape::circle_filled(at, size * 0.45, RUBRIC)],
         "find" => vec![Shape::circle_stroke(at, size * 0.6, (1.5, INK))],
-        "danger" => cross(size * 0.6, Stroke::new(2.0, INK)).into(),
+        "danger" => cross(at, size * 0.6, Stroke::new(2.0, INK)).into(),
         "friend" => vec![polygon(corner, &[(-0.8, -0.9), (0.8, -0.9), (0.8, 0.2), (0.0, 1.1), (-0.8, 0.2)], FRIEND)],
         "foe" => vec![polygon(corner, &[(0.0, -1.1), (1.1, 0.9), (-1.1, 0.9)], INK)],
         "army" => vec![
@@ -151,9 +152,9 @@ fn symbol(kind: &str, at: Pos2, cell: f32) -> Vec<Shape> {
             polygon(post, &[(0.0, -1.9), (2.0, -1.1), (0.0, -0.3)], INK),
         ],
         "note" => vec![polygon(at, &[(-0.6, -0.6), (0.6, -0.6), (0.6, 0.6), (-0.6, 0.6)], FRIEND)],
-        "battle" => [Shape::circle_filled(at, size * 1.9, RUBRIC)]
+        "battle" => [Shape::circle_filled(foot, size * 1.2, RUBRIC)]
             .into_iter()
-            .chain(cross(size, Stroke::new(2.5, VELLUM)))
+            .chain(cross(foot, size * 0.6, Stroke::new(2.5, VELLUM)))
             .collect(),
         "lord" => vec![theme::lozenge(at, size * 1.2, RUBRIC, rim)],
         _ => vec![Shape::rect_stroke(
