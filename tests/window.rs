@@ -183,6 +183,9 @@ fn keys_are_rebound_for_good_and_the_map_marches_and_takes_notes() {
     // Past the eleven choices of the other options, to the first two keys: Left, and Move.
     window.press(&format!("Return Escape O {} Return W", "Down ".repeat(12)));
     window.wait("the options", |_| desk.read("data/gloaming/options.ron").contains(r#""Up": "W""#).then_some(()));
+    // Back round the list, past its two closing buttons, to the last key: Face northwest.
+    window.press(&format!("{} Return Z", "Up ".repeat(12 + 3)));
+    window.wait("the options", |_| desk.read("data/gloaming/options.ron").contains(r#""8": "Z""#).then_some(()));
     window.quit("Escape Q Y");
     let mut window = Window::open(&desk, &["play", "first-light"]);
     window.press("Return W M Up Right N H I Return Return Escape S A B Return Escape");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{self, Color32, FontFamily, FontId, Galley, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
-use gloaming_engine::{Action, Gadget, Name, Offer, Value, View};
+use gloaming_engine::{Action, Direction, Gadget, Name, Offer, Value, View};
 
 use super::{
     options::{self, Options},
@@ -118,6 +118,11 @@ impl Buttons<'_> {
                         Some((key.clone(), label.into()))
                     },
                 ));
+                all.push(("Down".into(), "Turn about".into()));
+                let compass = Direction::COMPASS.iter().zip(1..);
+                all.extend(compass.map(|(way, digit)| {
+                    (format!("{digit}").into(), format!("Face {}", way.name().to_uppercase()).into())
+                }));
                 let mut seen = std::collections::HashSet::new();
                 all.retain(|(key, _)| !key.is_empty() && key != "Escape" && seen.insert(key.clone()));
                 let line = |(key, label): (Name, Name)| Button {

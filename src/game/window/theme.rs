@@ -111,7 +111,7 @@ pub fn lozenge(centre: egui::Pos2, radius: f32, fill: Color32, stroke: Stroke) -
 /// Darkens the top of the sky, so that pale text reads at any hour.
 pub fn shade_sky(painter: &egui::Painter, window: egui::Rect) {
     let mut mesh = egui::Mesh::default();
-    for (share, darkness) in [(0.0, 0.7), (0.2, 0.55), (0.42, 0.0)] {
+    for (share, darkness) in [(0.0, 0.76), (0.2, 0.68), (0.46, 0.0)] {
         let y = window.top() + window.height() * share;
         mesh.colored_vertex(egui::pos2(window.left(), y), NIGHT.gamma_multiply(darkness));
         mesh.colored_vertex(egui::pos2(window.right(), y), NIGHT.gamma_multiply(darkness));
