@@ -23,8 +23,7 @@ pub fn catalog() -> Result<Catalog> {
 
 /// Adds the mods in the player's own folder. One that cannot be opened is left out, and its error returned.
 pub fn add_installed(catalog: &mut Catalog) -> Vec<Error> {
-    let entries = user_folder("mods").ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.join("mod.ron").exists()).collect();
+    let mut folders: Vec<_> = user_files("mods").filter(|path| path.join("mod.ron").exists()).collect();
     folders.sort();
     folders.iter().filter_map(|folder| Mod::open(folder).map(|opened| catalog.add(opened)).err()).collect()
 }
@@ -34,4 +33,10 @@ pub fn user_folder(name: &str) -> Result<PathBuf> {
     let home =
         directories::ProjectDirs::from("", "", "gloaming").ok_or_else(|| Error::new("there is no home folder"))?;
     Ok(home.data_dir().join(name))
+}
+
+/// What is in one of those folders, in no order.
+pub fn user_files(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = user_folder(folder).ok().and_then(|folder| folder.read_dir().ok());
+    entries.into_iter().flatten().flatten().map(|entry| entry.path())
 }

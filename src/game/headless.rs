@@ -10,7 +10,10 @@ use std::{
 use gloaming_engine::{Catalog, Error, File, Game, Origin, Result, Value};
 use gloaming_scene::{Art, Camera, Palette};
 
-use crate::cli::{GameArgs, Renderer, RunArgs, ShotArgs};
+use crate::{
+    cli::{GameArgs, Renderer, RunArgs, ShotArgs},
+    simulation::first_player,
+};
 
 /// Prints a line. A reader that has gone, as in `gloaming run … | head`, is no error.
 pub fn say(line: impl Display) -> Result<()> {
@@ -68,7 +71,7 @@ fn table(game: &Game, rows: &[Value]) -> String {
 
 pub fn shot(catalog: &Catalog, args: &ShotArgs) -> Result<ExitCode> {
     with_game(catalog, &args.game, args.script.as_deref(), |game| {
-        let player = *game.players().first().ok_or_else(|| Error::new("the scenario has no player"))?;
+        let player = first_player(game)?;
         let view = game.view(player, &Value::Nil)?;
         let eye = view.eye.as_ref().ok_or_else(|| Error::new("the player has no lord to look through"))?;
         let art = Art::load(game.mods())?;

@@ -3,11 +3,12 @@
 use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use gloaming_engine::{Error, File, Game, Origin, Result, SaveHeader, Value, record};
 
-use crate::bundle::user_folder;
+use crate::bundle::{user_files, user_folder};
 
 const EXTENSION: &str = "save";
 
@@ -53,28 +54,36 @@ pub fn autosave(game: &Game, own: &mut Option<PathBuf>) -> Result<()> {
     game.save(own.insert(path))
 }
 
+/// What is read from a save to list it, so that a view need not touch the disk.
+pub struct Listed {
+    pub path: PathBuf,
+    title: String,
+    written: Option<SystemTime>,
+}
+
 /// Newest first.
-pub fn paths() -> Vec<PathBuf> {
-    let entries = user_folder("saves").ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let mut saves: Vec<_> =
-        entries.map(|entry| entry.path()).filter(|path| path.extension() == Some(EXTENSION.as_ref())).collect();
-    saves.sort_by_cached_key(|path| {
-        std::cmp::Reverse((path.metadata().and_then(|data| data.modified()).ok(), path.clone()))
-    });
+pub fn list() -> Vec<Listed> {
+    let paths = user_files("saves").filter(|path| path.extension() == Some(EXTENSION.as_ref()));
+    let mut saves = Vec::from_iter(paths.map(listed));
+    saves.sort_by(|a, b| (b.written, &b.path).cmp(&(a.written, &a.path)));
     saves
+}
+
+/// A damaged save is listed too: choosing it says what is wrong.
+fn listed(path: PathBuf) -> Listed {
+    let first_line = std::fs::File::open(&path).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
+    let header = SaveHeader::read(&File::in_memory("", first_line.unwrap_or_default()));
+    let title = header.map_or_else(|_| id(&path), |header| format!("{}, day {}", header.title, header.day));
+    Listed { title, written: path.metadata().and_then(|data| data.modified()).ok(), path }
 }
 
 pub fn id(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A row of `shell.saves`. A damaged save is listed too: choosing it says what is wrong.
-pub fn describe(path: &Path) -> Value {
-    let first_line = std::fs::File::open(path).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
-    let header = SaveHeader::read(&File::in_memory("", first_line.unwrap_or_default()));
-    let title = header.map_or_else(|_| id(path), |header| format!("{}, day {}", header.title, header.day));
-    let age =
-        path.metadata().and_then(|data| data.modified()).ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
+/// A row of `shell.saves`.
+pub fn describe(Listed { path, title, written }: &Listed) -> Value {
+    let age = written.and_then(|time| time.elapsed().ok()).unwrap_or_default();
     let age = match age.as_secs() / 60 {
         0..2 => "just now".into(),
         minutes @ 2..120 => format!("{minutes} minutes ago"),
@@ -86,5 +95,5 @@ pub fn describe(path: &Path) -> Value {
         .strip_prefix(NAMED)
         .and_then(|rest| rest.rsplit_once('-'))
         .map_or(if automatic { "Autosave" } else { "" }, |(name, _)| name);
-    record! { "id" => id.as_str(), "title" => title, "name" => name, "age" => age, "automatic" => automatic }
+    record! { "id" => id.as_str(), "title" => title.as_str(), "name" => name, "age" => age, "automatic" => automatic }
 }

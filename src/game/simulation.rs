@@ -159,7 +159,7 @@ struct Table {
     /// How this game was first started, so that starting it again keeps its folder, mods and options.
     launch: Launch,
     new_mods: bool,
-    saves: Vec<PathBuf>,
+    saves: Vec<saves::Listed>,
     autosave: Option<PathBuf>,
     ui: Value,
     /// A save of each day as it began, or as it was loaded.
@@ -171,9 +171,13 @@ fn screens_written(game: &Game) -> Vec<Option<SystemTime>> {
     game.mods().of_kind("screens", "ron").map(|(_, file)| file.modified()).collect()
 }
 
+pub fn first_player(game: &Game) -> Result<ObjectId> {
+    game.players().first().copied().ok_or_else(|| Error::new("the scenario has no player"))
+}
+
 fn seat(catalog: &Catalog, launch: &Launch) -> Result<(Game, ObjectId)> {
     let game = launch.start(catalog)?;
-    let player = *game.players().first().ok_or_else(|| Error::new("the scenario has no player"))?;
+    let player = first_player(&game)?;
     Ok((game, player))
 }
 
@@ -191,7 +195,7 @@ impl Table {
             playing,
             launch,
             new_mods: true,
-            saves: saves::paths(),
+            saves: saves::list(),
             autosave: None,
             ui,
             dawns,
@@ -233,8 +237,8 @@ impl Table {
     fn answer(&mut self, request: Request) -> Result<Reply> {
         let notice = |text: &str| Reply { notice: Some(text.into()), ..Reply::default() };
         Ok(match request {
-            Request::Load(id) => match self.saves.iter().find(|path| saves::id(path) == id) {
-                Some(path) => self.change_game(Launch::resuming(&self.catalog, path.clone())?)?,
+            Request::Load(id) => match self.saves.iter().find(|save| saves::id(&save.path) == id) {
+                Some(save) => self.change_game(Launch::resuming(&self.catalog, save.path.clone())?)?,
                 None => notice("There is no saved game."),
             },
             Request::Start(name) => {
@@ -273,7 +277,7 @@ impl Table {
             },
             Request::Save(name) => {
                 saves::save(&self.game, &name)?;
-                self.saves = saves::paths();
+                self.saves = saves::list();
                 notice("The game is saved.")
             }
         })
@@ -287,7 +291,7 @@ impl Table {
                 self.dawns.pop_first();
             }
             reply.errors.extend(saves::autosave(&self.game, &mut self.autosave).err().map(|error| error.to_string()));
-            self.saves = saves::paths();
+            self.saves = saves::list();
         }
         reply
     }
@@ -317,7 +321,7 @@ impl Table {
         let scenarios = std::iter::once(current).chain(others).map(|each| {
             record! { "id" => each.manifest.name.clone(), "title" => each.manifest.title().clone(), "summary" => each.manifest.summary.clone() }
         });
-        let saves = Vec::from_iter(self.saves.iter().map(|path| saves::describe(path)));
+        let saves = Vec::from_iter(self.saves.iter().map(saves::describe));
         record! { "playing" => self.playing, "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "latest_by_hand" => saves.iter().find(|save| !save.entry("automatic").is_truthy()).cloned(), "ui" => self.ui.clone(), "saves" => saves }
     }
 

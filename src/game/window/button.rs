@@ -104,32 +104,11 @@ impl Buttons<'_> {
                 options.iter().enumerate().map(button).collect()
             }
             Gadget::Keys => {
-                let areas = self.view.screens.get("look").into_iter().flat_map(|screen| &screen.areas);
-                let mut all: Vec<(Name, Name)> =
-                    areas.flat_map(|area| plain_keys(&area.gadgets)).chain(self.view.keys.iter().cloned()).collect();
-                all.extend(self.view.screens.get("look").into_iter().flat_map(|screen| &screen.keys).filter_map(
-                    |(key, action)| {
-                        let label = match action {
-                            Action::Save => "Save",
-                            Action::Load(_) => "Load",
-                            Action::Open(screen) if screen == "help" => "Help",
-                            _ => return None,
-                        };
-                        Some((key.clone(), label.into()))
-                    },
-                ));
-                all.push(("Down".into(), "Turn about".into()));
-                let compass = Direction::COMPASS.iter().zip(1..);
-                all.extend(compass.map(|(way, digit)| {
-                    (format!("{digit}").into(), format!("Face {}", way.name().to_uppercase()).into())
-                }));
-                let mut seen = std::collections::HashSet::new();
-                all.retain(|(key, _)| !key.is_empty() && key != "Escape" && seen.insert(key.clone()));
                 let line = |(key, label): (Name, Name)| Button {
                     takes_key: false,
                     ..Button::new(&label, self.options.pressed_for(&key), Action::Rebind(key))
                 };
-                all.into_iter().map(line).collect()
+                rebindable_keys(self.view).into_iter().map(line).collect()
             }
             _ => Vec::new(),
         }
@@ -145,6 +124,31 @@ impl Buttons<'_> {
             ..Button::new(&offer.label, offer.key.clone().unwrap_or_default(), does)
         }
     }
+}
+
+/// Each key of the landscape once, with what it does.
+fn rebindable_keys(view: &View) -> Vec<(Name, Name)> {
+    let look = view.screens.get("look");
+    let areas = look.into_iter().flat_map(|screen| &screen.areas);
+    let mut all: Vec<(Name, Name)> =
+        areas.flat_map(|area| plain_keys(&area.gadgets)).chain(view.keys.iter().cloned()).collect();
+    all.extend(look.into_iter().flat_map(|screen| &screen.keys).filter_map(|(key, action)| {
+        let label = match action {
+            Action::Save => "Save",
+            Action::Load(_) => "Load",
+            Action::Open(screen) if screen == "help" => "Help",
+            _ => return None,
+        };
+        Some((key.clone(), label.into()))
+    }));
+    all.push(("Down".into(), "Turn about".into()));
+    let compass = Direction::COMPASS.iter().zip(1..);
+    all.extend(
+        compass.map(|(way, digit)| (format!("{digit}").into(), format!("Face {}", way.name().to_uppercase()).into())),
+    );
+    let mut seen = std::collections::HashSet::new();
+    all.retain(|(key, _)| !key.is_empty() && key != "Escape" && seen.insert(key.clone()));
+    all
 }
 
 fn plain_keys(gadgets: &[Gadget]) -> Vec<(Name, Name)> {
