@@ -20,7 +20,7 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
-    window::{PrimaryWindow, WindowMode, WindowResizeConstraints},
+    window::{PrimaryWindow, RequestRedraw, WindowMode, WindowResizeConstraints},
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
 use bevy_egui::{
@@ -58,7 +58,7 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
     app.add_plugins((plugins, EguiPlugin::default(), LandscapePlugin))
         .insert_non_send(interface)
         .add_systems(Startup, add_camera)
-        .add_systems(PreUpdate, |mut interface: NonSendMut<Interface>| interface.receive())
+        .add_systems(PreUpdate, receive)
         .add_systems(
             PreUpdate,
             drop_stale_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
@@ -71,6 +71,11 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
 fn add_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
     settings.auto_create_primary_context = false;
     commands.spawn((Camera2d, Msaa::Off, PrimaryEguiContext));
+}
+
+/// New glyphs and portraits reach the GPU a frame late, so the window must not sleep on a reply's first frame.
+fn receive(mut interface: NonSendMut<Interface>, mut redraws: MessageWriter<RequestRedraw>) {
+    interface.receive(|| _ = redraws.write(RequestRedraw));
 }
 
 /// bevy_egui reports the modifier keys every frame, and any event makes egui ask for another frame.

@@ -93,12 +93,14 @@ impl Interface {
         }
     }
 
-    pub fn receive(&mut self) {
+    /// Calls `on_reply` for each reply that has come.
+    pub fn receive(&mut self, mut on_reply: impl FnMut()) {
         loop {
             match self.simulation.replies.try_recv() {
                 Ok((reply, mods)) => {
                     self.accept(reply);
                     mods.inspect(|mods| self.load_art(mods));
+                    on_reply();
                 }
                 Err(TryRecvError::Empty) => return self.work_through_inputs(),
                 Err(TryRecvError::Disconnected) => return self.exit = Some(1),
