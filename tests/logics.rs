@@ -74,7 +74,10 @@ fn two_logics_share_a_semantic_across_rust_and_lua() {
     "#,
     );
     let (a, warmth) = (game.named("a").unwrap(), game.registry().semantic("warmth").unwrap());
-    assert_eq!(game.last_author(a, warmth).map(|author| author.logic), game.registry().find_logic("cat"));
+    let cat = game.registry().find_logic("cat");
+    assert!(
+        matches!(game.last_author(a, warmth), Some(gloaming_engine::Changer::Handler(by)) if Some(by.logic) == cat)
+    );
     assert_no_faults(&mut game);
 }
 

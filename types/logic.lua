@@ -8,7 +8,7 @@
 
 ---@class FieldOptions
 ---@field default? any Its value until one is written. An object is named by its id.
----@field ui? string The editor's control, such as "slider".
+---@field ui? string The editor's control: "slider", "multiline" or "patch".
 ---@field label? string What the editor and pickers call it.
 ---@field doc? string What it means.
 ---@field group? string The heading that the editor puts it under.
@@ -125,6 +125,7 @@ function field.semantic(options) end
 ---@class LogicDeclaration
 ---@field doc? string What it is for.
 ---@field needs? string[] The Logics that are added before it, wherever it is added.
+---@field brush? "terrain"|"area" The editor offers its objects for painting that part of a cell.
 ---@field mechanic? string The mechanic that a scenario can pick it for.
 ---@field extend? boolean Keeps the replaced Logic's handlers and orders where this one gives none.
 ---@field data? table<string, Field> Its fields.

@@ -2,14 +2,18 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use gloaming_editor::Whose;
 use gloaming_engine::{Catalog, Mod, Name, Result, Setup};
 
-use crate::{Launch, bundle, headless, import, window};
+use crate::{
+    Launch, bundle, headless, import,
+    window::{self, Opening},
+};
 
 /// First-person, turn-based war and adventure. With no command, it opens the title screen.
 #[derive(Parser)]
@@ -23,6 +27,8 @@ struct Cli {
 enum Command {
     /// Goes straight into a game
     Play(GameArgs),
+    /// Opens the editor
+    Edit(EditArgs),
     /// Runs a game with no window: loads, runs the script, plays the nights, answers the queries, then saves
     Run(RunArgs),
     /// Draws the selected lord's landscape, with no window or GPU
@@ -62,6 +68,32 @@ pub struct GameArgs {
     /// Starts from a save
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     load: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct EditArgs {
+    /// A folder, which is edited in place, or a name from `gloaming list`, whose changes are kept as a new mod
+    /// unless it is one of your own [default: asks]
+    scenario: Option<String>,
+    /// Loads a mod too; may be repeated. The last is then the one that is edited
+    #[arg(long = "mod", value_name = "MOD", requires = "scenario")]
+    mods: Vec<String>,
+    /// Leaves the folder as it is, and keeps the changes as a new mod
+    #[arg(long, requires = "scenario")]
+    as_mod: bool,
+}
+
+impl EditArgs {
+    fn opening(self, catalog: &Catalog) -> Result<Opening> {
+        let Some(scenario) = self.scenario else { return Ok(Opening::Editor(None)) };
+        let is_folder = Path::new(self.mods.last().unwrap_or(&scenario)).join("mod.ron").is_file();
+        let whose = match (self.as_mod, is_folder) {
+            (true, _) => Whose::Theirs,
+            (false, true) => Whose::Mine,
+            (false, false) => Whose::Unsaid,
+        };
+        Ok(Opening::Editor(Some((Launch { scenario, mods: self.mods, ..Launch::default() }.mods(catalog)?, whose))))
+    }
 }
 
 #[derive(Args)]
@@ -150,8 +182,12 @@ fn execute(command: Option<Command>, extras: Vec<Mod>) -> Result<ExitCode> {
         Ok(catalog)
     };
     match command {
-        None => window::open(catalog()?, None),
-        Some(Command::Play(game)) => window::open(catalog()?, Some(game.launch(fresh_seed()))),
+        None => window::open(catalog()?, Opening::Title),
+        Some(Command::Play(game)) => window::open(catalog()?, Opening::Game(game.launch(fresh_seed()))),
+        Some(Command::Edit(args)) => {
+            let catalog = catalog()?;
+            args.opening(&catalog).and_then(|opening| window::open(catalog, opening))
+        }
         Some(Command::Run(args)) => headless::run(&catalog()?, &args),
         Some(Command::Shot(args)) => headless::shot(&catalog()?, &args),
         Some(Command::List) => headless::list(&catalog()?),

@@ -10,10 +10,7 @@ use std::{
 use gloaming_engine::{Catalog, Error, File, Game, Origin, Result, Value};
 use gloaming_scene::{Art, Camera, Palette};
 
-use crate::{
-    cli::{GameArgs, Renderer, RunArgs, ShotArgs},
-    simulation::first_player,
-};
+use crate::cli::{GameArgs, Renderer, RunArgs, ShotArgs};
 
 /// Prints a line. A reader that has gone, as in `gloaming run … | head`, is no error.
 pub fn say(line: impl Display) -> Result<()> {
@@ -71,7 +68,7 @@ fn table(game: &Game, rows: &[Value]) -> String {
 
 pub fn shot(catalog: &Catalog, args: &ShotArgs) -> Result<ExitCode> {
     with_game(catalog, &args.game, args.script.as_deref(), |game| {
-        let player = first_player(game)?;
+        let player = game.first_player()?;
         let view = game.view(player, &Value::Nil)?;
         let eye = view.eye.as_ref().ok_or_else(|| Error::new("the player has no lord to look through"))?;
         let art = Art::load(game.mods())?;
@@ -93,7 +90,7 @@ pub fn shot(catalog: &Catalog, args: &ShotArgs) -> Result<ExitCode> {
 pub fn list(catalog: &Catalog) -> Result<ExitCode> {
     for each in catalog.named() {
         let manifest = &each.manifest;
-        let kind = if manifest.scenario || each.files.get("maps/surface.tmx").is_some() { "scenario" } else { "mod" };
+        let kind = if each.has_world() { "scenario" } else { "mod" };
         say(format_args!("{:<16} {kind:<9} {:<8} {}", manifest.name, manifest.version.to_string(), manifest.title()))?;
     }
     Ok(ExitCode::SUCCESS)

@@ -1,5 +1,6 @@
 return logic {
   doc = "A named region. Cells refer to it, and places are named after it.",
+  brush = "area",
   data = {
     article = field.text { known = "seen", doc = 'Goes before the name, as "the" does in "the Moon".' },
   },

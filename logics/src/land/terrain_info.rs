@@ -1,4 +1,4 @@
-use gloaming_engine::{Behaviour, Declaration, Game, Logic, Message, ObjectId, Place, Result};
+use gloaming_engine::{Behaviour, Declaration, Game, Logic, Message, ObjectId, Place, Result, Role};
 
 /// A kind of terrain. Cells refer to it, and it hears each step on to or off one of them.
 #[derive(Logic)]
@@ -6,6 +6,9 @@ pub struct TerrainInfo {
     /// The patch that draws it.
     #[field(binds = "look")]
     pub look: String,
+    /// Its colour on the editor's map.
+    #[field(kind = "colour")]
+    pub swatch: String,
     /// Nothing can enter it.
     #[field(known = "seen", group = "Travel")]
     pub blocked: bool,
@@ -49,6 +52,7 @@ pub struct TerrainInfo {
 
 impl Behaviour for TerrainInfo {
     fn declare(logic: &mut Declaration) -> Result<()> {
+        logic.brush = Some(Role::Terrain);
         logic.on("try_enter", bar_the_way);
         Ok(())
     }

@@ -42,7 +42,7 @@ return logic {
   data = {
     selected = field.object { semantic = "selected", doc = "The object that takes his orders." },
     outcome = field.choice { "playing", "won", "lost", semantic = "outcome" },
-    prologue = field.text { doc = "Shown as the game begins: say what is at stake, and how to win." },
+    prologue = field.text { ui = "multiline", doc = "Shown as the game begins: say what is at stake, and how to win." },
     epilogue = field.text { hidden = true },
   },
   on = {

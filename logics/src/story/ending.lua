@@ -3,7 +3,7 @@ return logic {
   data = {
     mission = field.object { with = "mission" },
     result = field.choice { "won", "lost", "news", doc = "`news` tells its text once, and the game goes on." },
-    text = field.text {},
+    text = field.text { ui = "multiline" },
     priority = field.int { default = 1, doc = "The lowest that is reached is the one that counts." },
     enabled = field.bool { default = true },
   },

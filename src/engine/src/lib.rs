@@ -47,10 +47,10 @@ mod world;
 
 pub use declare::{
     Behaviour, Declaration, Field, FieldType, FromValue, Key, Kind, Known, Logic, LogicData, LogicId, MessageSpec,
-    OrderDeclaration, OrderSpec, Registry, RustHandler, SlotRef,
+    OrderDeclaration, OrderSpec, Registry, RustHandler, SlotRef, check_name,
 };
 pub use error::{Error, Origin, Result};
-pub use game::{Fault, Game, Offer, Picker, Route, Verdict};
+pub use game::{Amendment, Fault, Game, Heard, Offer, Picker, Route, Snapshot, Verdict};
 /// Declares a Logic's data. The struct's name in snake case is the Logic's, and each field gets a [`Key`]
 /// named in capitals. `#[field(…)]` takes the options that Lua's `field` does, and also
 /// `binds = "energy"` to ask for a semantic, `choice = ["a", "b"]`, `flags = ["a", "b"]` and `kind = "colour"`.
@@ -59,11 +59,15 @@ pub use gloaming_derive::Logic;
 pub use gloaming_derive::Record;
 pub use lua::{Args, Native, Reply};
 pub use message::Message;
-pub use mods::{Catalog, File, Files, Manifest, Mod, ModSet, Setup, load_tmx};
+pub use mods::{
+    Catalog, Draft, Entries, File, Files, Giver, Manifest, Mod, ModSet, Problem, Role, Setup, Sheet, Source, Sources,
+    Spot, Tiles, load_tmx, spec,
+};
 pub use place::{Direction, LayerId, Place};
+pub use query::{FieldAt, Table};
 pub use save::{SaveHeader, SavedMod};
 pub use value::{Name, Names, Value};
 pub use view::{
     Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, Screen, Sprite, Style, TableColumn, View,
 };
-pub use world::{Author, Discovery, Layer, Map, News, ObjectId, World};
+pub use world::{Author, Changer, Discovery, Layer, Map, News, ObjectId, World};

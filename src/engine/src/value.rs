@@ -132,8 +132,17 @@ impl Value {
 
     /// A record's entry, or nil.
     pub fn entry(&self, name: &str) -> &Value {
-        let entries = self.as_entries().unwrap_or_default();
-        entries.iter().find(|(other, _)| other == name).map_or(&Self::Nil, |(_, value)| value)
+        self.get(name).unwrap_or(&Self::Nil)
+    }
+
+    /// A record's entry, for where one that is nil differs from one left out.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.as_entries()?.iter().find(|(other, _)| other == name).map(|(_, value)| value)
+    }
+
+    /// What `path` leads to through records.
+    pub fn get_in(&self, path: &[Name]) -> Option<&Value> {
+        path.iter().try_fold(self, |value, name| value.get(name))
     }
 
     /// Checks that this is a record, or nil, with no entry but those in `known`.

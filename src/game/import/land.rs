@@ -1,10 +1,7 @@
 //! Terrain, areas and the map.
 
-use std::{fmt::Write, io::Cursor};
-
-use gloaming_engine::{Error, Result, record};
-use image::{Rgb, RgbImage};
-use indexmap::IndexSet;
+use gloaming_editor::format::{MapText, SWATCHES, colour_by_name, swatches};
+use gloaming_engine::{Error, Result, Role, Tiles, record};
 
 use super::{Output, Source, table::Row, things};
 
@@ -26,14 +23,9 @@ const LOOKS: [(&str, [u8; 3]); 15] = [
     ("cavern", [40, 36, 44]),
     ("mountains", [112, 116, 132]),
 ];
-const TILE: u32 = 16;
-const TILESET_COLUMNS: u32 = 8;
 
 /// One tile layer, each cell with the class that it is painted.
-struct Painted {
-    name: &'static str,
-    cells: Vec<Option<String>>,
-}
+type Painted = (Role, Vec<Option<String>>);
 
 pub fn convert(source: &Source, output: &mut Output) -> Result<()> {
     let mut colours = Vec::new();
@@ -72,16 +64,12 @@ pub fn convert(source: &Source, output: &mut Output) -> Result<()> {
     let mut found = rows("Things", "objects", None)?;
     things::place_unique(source, &mut found, output)?;
     let layers = [
-        Painted { name: "terrain", cells: ids(rows("Terrain", "terraininfo", Some(0))?)? },
-        Painted { name: "area", cells: ids(rows("Area", "areainfo", Some(0))?)? },
-        Painted {
-            name: "flags",
-            cells: source.tiles("Domain")?.iter().map(|tile| tile.map(|_| "domain".into())).collect(),
-        },
-        Painted { name: "objects", cells: ids(found)? },
+        (Role::Terrain, ids(rows("Terrain", "terraininfo", Some(0))?)?),
+        (Role::Area, ids(rows("Area", "areainfo", Some(0))?)?),
+        (Role::Flags, source.tiles("Domain")?.iter().map(|tile| tile.map(|_| "domain".into())).collect()),
+        (Role::Objects, ids(found)?),
     ];
-    write_map(source.map.width, source.map.height, &layers, &colours, output);
-    Ok(())
+    write_map(&source.map, &layers, &colours, output)
 }
 
 fn terrain(source: &Source, row: &Row, look: &str) -> Result<gloaming_engine::Value> {
@@ -111,52 +99,18 @@ fn terrain(source: &Source, row: &Row, look: &str) -> Result<gloaming_engine::Va
     Ok(record! { "name" => name, "look" => look, "logics" => record! { "terrain_info" => info } })
 }
 
-/// Writes a map that opens in Tiled, with a tileset of plain swatches for each layer.
-fn write_map(columns: u32, rows: u32, layers: &[Painted], colours: &[(String, [u8; 3])], output: &mut Output) {
-    let (mut tilesets, mut tiles, mut first) = (String::new(), String::new(), 1);
-    for (Painted { name, cells }, id) in layers.iter().zip(1..) {
-        let classes: IndexSet<&String> = cells.iter().flatten().collect();
-        let swatches = swatches(&classes, colours);
-        let (width, height, count) = (swatches.width(), swatches.height(), swatches.len() as u32 / 3 / TILE / TILE);
-        let mut png = Cursor::new(Vec::new());
-        swatches.write_to(&mut png, image::ImageFormat::Png).expect("memory takes any write");
-        output.file(&format!("maps/{name}.png"), png.into_inner());
-
-        let sizes =
-            format!(r#"tilewidth="{TILE}" tileheight="{TILE}" tilecount="{count}" columns="{TILESET_COLUMNS}""#);
-        let _ = writeln!(tilesets, r#" <tileset firstgid="{first}" name="{name}" {sizes}>"#);
-        let _ = writeln!(tilesets, r#"  <image source="{name}.png" width="{width}" height="{height}"/>"#);
-        for (index, class) in classes.iter().enumerate() {
-            let _ = writeln!(tilesets, r#"  <tile id="{index}" type="{class}"/>"#);
+/// Writes a map that opens in Tiled.
+fn write_map(map: &tiled::Map, layers: &[Painted], colours: &[(String, [u8; 3])], output: &mut Output) -> Result<()> {
+    let mut tiles = Tiles { columns: map.width as i32, rows: map.height as i32, ..Tiles::default() };
+    for (role, cells) in layers {
+        for (class, index) in cells.iter().zip(0..) {
+            let tile = class.as_ref().map_or(0, |class| tiles.tile_of(class));
+            tiles.sheet(role.name(), *role).put(index % map.width as i32, index / map.width as i32, tile);
         }
-        tilesets.push_str(" </tileset>\n");
-
-        let number = |cell: &Option<String>| {
-            cell.as_ref().and_then(|class| classes.get_index_of(class)).map_or(0, |index| first + index as u32)
-        };
-        let lines = cells
-            .chunks(columns as usize)
-            .map(|row| Vec::from_iter(row.iter().map(|cell| number(cell).to_string())).join(","));
-        let hidden = if id > 1 { r#" visible="0""# } else { "" };
-        let _ = writeln!(tiles, r#" <layer id="{id}" name="{name}" width="{columns}" height="{rows}"{hidden}>"#);
-        let _ = writeln!(tiles, "  <data encoding=\"csv\">\n{}\n</data>\n </layer>", Vec::from_iter(lines).join(",\n"));
-        first += count;
     }
-    let sizes = format!(r#"width="{columns}" height="{rows}" tilewidth="{TILE}" tileheight="{TILE}""#);
-    let head =
-        format!(r#"<map version="1.10" orientation="orthogonal" renderorder="right-down" {sizes} infinite="0">"#);
-    output.file(
-        "maps/surface.tmx",
-        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{head}\n{tilesets}{tiles}</map>\n"),
-    );
-}
-
-fn swatches(classes: &IndexSet<&String>, colours: &[(String, [u8; 3])]) -> RgbImage {
-    let rows = (classes.len() as u32).div_ceil(TILESET_COLUMNS).max(1);
-    RgbImage::from_fn(TILESET_COLUMNS * TILE, rows * TILE, |x, y| {
-        let index = y / TILE * TILESET_COLUMNS + x / TILE;
-        let given = classes.get_index(index as usize).and_then(|class| colours.iter().find(|(id, _)| id == *class));
-        // Strides with no common factor keep neighbouring tiles apart in colour.
-        Rgb(given.map_or([67, 139, 191].map(|stride| (60 + (index + 1) * stride % 180) as u8), |(_, colour)| *colour))
-    })
+    let colour =
+        |class: &str| colours.iter().find(|(id, _)| id == class).map_or_else(|| colour_by_name(class), |given| given.1);
+    output.file("maps/surface.tmx", MapText::empty().rewrite(&tiles, &colour)?);
+    output.file(&format!("maps/{SWATCHES}"), swatches());
+    Ok(())
 }

@@ -1,13 +1,9 @@
 //! Missions, endings, the rules' numbers, and the mod's manifest.
 
+use gloaming_editor::format::{Form, print};
 use gloaming_engine::{Result, Value, record};
 
-use super::{
-    Output, Source,
-    cast::if_true,
-    output::{Form, ron},
-    table::Row,
-};
+use super::{Output, Source, cast::if_true, table::Row};
 
 /// No column says whether a victory is the player's; those of this priority are not.
 const DEFEAT_PRIORITY: i64 = 3;
@@ -42,7 +38,7 @@ pub fn convert(source: &Source, output: &mut Output) -> Result<()> {
         "summary" => "Imported from your own copy of The Midnight Engine's data.",
         "scenario" => true,
     };
-    output.file("mod.ron", ron(&manifest, Form::Plain, 0, 0) + "\n");
+    output.file("mod.ron", print(&manifest, Form::Struct));
     Ok(())
 }
 

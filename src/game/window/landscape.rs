@@ -22,7 +22,7 @@ use bevy::{
 };
 use gloaming_scene::{Blend, Palette, Scene, corners};
 
-use super::{Interface, options::Renderer};
+use super::{Interface, Workshop, options::Renderer};
 
 const SHADER: Handle<Shader> = uuid_handle!("5b0f6f0e-6c0b-4d3a-9a57-0c8f3f1d27a4");
 /// Bevy takes more than one frame to get new assets on to the GPU and into a draw.
@@ -172,8 +172,14 @@ fn redraw(
     mut redraws: MessageWriter<RequestRedraw>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut pace: ResMut<WinitSettings>,
-    mut assets: GpuAssets,
+    (workshop, mut assets): (NonSend<Workshop>, GpuAssets),
 ) -> Result {
+    if workshop.is_shown {
+        camera.is_active = false;
+        let mode = UpdateMode::reactive_low_power(STILL_FRAME);
+        *pace = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+        return Ok(());
+    }
     let (is_gliding, renderer) = (interface.is_gliding(), interface.options.renderer);
     let next = (interface.scene([window.physical_width().max(1), window.physical_height().max(1)]), renderer);
     let keeps_moving = next.0.moves && !interface.options.reduced_motion;

@@ -10,6 +10,7 @@ mod options;
 mod pictures;
 mod question;
 mod theme;
+mod workshop;
 
 use std::{
     process::ExitCode,
@@ -20,28 +21,43 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
-    window::{PrimaryWindow, RequestRedraw, WindowMode, WindowResizeConstraints},
+    window::{PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowMode, WindowResizeConstraints},
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
     PrimaryEguiContext, egui,
 };
-use gloaming_engine::{Catalog, fail};
+use gloaming_editor::Whose;
+use gloaming_engine::{Catalog, ModSet, fail};
 use interface::Interface;
 use landscape::{Landscape, LandscapePlugin};
+use workshop::Workshop;
 
 use crate::{Launch, Simulation};
 
-/// Opens the title screen, or goes straight into a game. Returns when the window closes.
-pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result<ExitCode> {
+/// What the window shows first.
+pub enum Opening {
+    Title,
+    Game(Launch),
+    /// With nothing named, the editor asks.
+    Editor(Option<(ModSet, Whose)>),
+}
+
+/// Returns when the window closes.
+pub fn open(catalog: Catalog, opening: Opening) -> gloaming_engine::Result<ExitCode> {
     let waker = Arc::new(OnceLock::<EventLoopProxy<WinitUserEvent>>::new());
     let shared = waker.clone();
     let wake = move || {
         shared.get().and_then(|proxy| proxy.send_event(WinitUserEvent::WakeUp).ok());
     };
     // Before the window, so that a broken mod is an error in the terminal and nothing more.
-    let interface = Interface::new(Simulation::spawn(catalog, launch, wake)?)?;
+    let launch = if let Opening::Game(launch) = &opening { Some(launch.clone()) } else { None };
+    let interface = Interface::new(Simulation::spawn(catalog.clone(), launch, wake.clone())?)?;
+    let mut workshop = Workshop::new(catalog, Arc::new(wake));
+    if let Opening::Editor(subject) = opening {
+        workshop.open(&interface, subject)?;
+    }
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         fail!("there is no X11 display to open a window on; `gloaming run` and `gloaming shot` need none");
     }
@@ -49,7 +65,7 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
     let resize_constraints = WindowResizeConstraints { min_width: 640.0, min_height: 480.0, ..default() };
     let window = Window { title: "Gloaming".into(), resize_constraints, ..default() };
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() })
         // Frames are drawn only when something changes, so each must be whole when it is.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
@@ -57,6 +73,7 @@ pub fn open(catalog: Catalog, launch: Option<Launch>) -> gloaming_engine::Result
     let mut app = App::new();
     app.add_plugins((plugins, EguiPlugin::default(), LandscapePlugin))
         .insert_non_send(interface)
+        .insert_non_send(workshop)
         .add_systems(Startup, add_camera)
         .add_systems(PreUpdate, receive)
         .add_systems(
@@ -74,8 +91,21 @@ fn add_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) 
 }
 
 /// New glyphs and portraits reach the GPU a frame late, so the window must not sleep on a reply's first frame.
-fn receive(mut interface: NonSendMut<Interface>, mut redraws: MessageWriter<RequestRedraw>) {
-    interface.receive(|| _ = redraws.write(RequestRedraw));
+fn receive(
+    mut interface: NonSendMut<Interface>,
+    mut workshop: NonSendMut<Workshop>,
+    mut redraws: MessageWriter<RequestRedraw>,
+    mut closings: MessageReader<WindowCloseRequested>,
+) {
+    interface.receive(|reply| {
+        redraws.write(RequestRedraw);
+        if !reply.is_editors {
+            workshop.game_moved();
+        }
+    });
+    if closings.read().count() > 0 {
+        interface.exit = Some(0);
+    }
 }
 
 /// bevy_egui reports the modifier keys every frame, and any event makes egui ask for another frame.
@@ -89,6 +119,7 @@ fn drop_stale_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui:
 fn show(
     mut contexts: EguiContexts,
     mut interface: NonSendMut<Interface>,
+    mut workshop: NonSendMut<Workshop>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,
     mut has_fonts: Local<bool>,
@@ -96,16 +127,25 @@ fn show(
 ) -> Result {
     let backdrop = contexts.add_image(bevy_egui::EguiTextureHandle::Weak(landscape.picture.id()));
     let context: &egui::Context = contexts.ctx_mut()?;
-    context.set_zoom_factor(theme::zoom(window.width(), window.height()));
+    let zoom =
+        if workshop.is_shown { interface.options.text_scale() } else { theme::zoom(window.width(), window.height()) };
+    context.set_zoom_factor(zoom);
     if !std::mem::replace(&mut *has_fonts, true) {
         // They take effect from the next frame.
         theme::install(context);
         context.request_repaint();
         return Ok(());
     }
-    interface.show(context, backdrop);
-    if window.title != interface.title() {
-        window.title = interface.title();
+    let title = workshop.show(context).unwrap_or_else(|| {
+        context.set_theme(egui::Theme::Light);
+        interface.show(context, backdrop);
+        interface.title()
+    });
+    if workshop.follow(&mut interface) {
+        context.request_repaint();
+    }
+    if window.title != title {
+        window.title = title;
     }
     let mode = if interface.options.full_screen {
         WindowMode::BorderlessFullscreen(MonitorSelection::Current)
@@ -116,6 +156,7 @@ fn show(
         window.mode = mode;
     }
     if let Some(status) = interface.exit {
+        workshop.close();
         exit.write(AppExit::from_code(status));
     }
     Ok(())

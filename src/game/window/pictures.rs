@@ -1,21 +1,11 @@
-//! Scenes drawn in software, and kept as textures while they are on show.
+//! Portraits, kept as textures while they are on show.
 
-use bevy_egui::egui::{self, Color32, Pos2, Rect, TextureHandle, Ui, pos2};
+use bevy_egui::egui::{Color32, Rect, TextureHandle, Ui};
+pub use gloaming_editor::pictures::{WHOLE, pixels, texture};
 use gloaming_engine::Sprite;
-use gloaming_scene::{Art, Scene};
+use gloaming_scene::Art;
 
-pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 const MAX_PORTRAITS: usize = 256;
-
-pub fn pixels(ui: &Ui, space: Rect) -> [u32; 2] {
-    <[f32; 2]>::from(space.size() * ui.pixels_per_point()).map(|side| (side.round() as u32).clamp(1, 4096))
-}
-
-pub fn texture(ui: &Ui, art: &Art, scene: &Scene) -> TextureHandle {
-    let picture = gloaming_scene::render(scene, &art.atlas);
-    let image = egui::ColorImage::from_rgba_premultiplied(scene.size.map(|side| side as usize), &picture);
-    ui.ctx().load_texture("picture", image, egui::TextureOptions::LINEAR)
-}
 
 #[derive(Default)]
 pub struct Portraits(Vec<((Sprite, [u32; 2]), TextureHandle)>);

@@ -1,15 +1,8 @@
 //! Ink, vellum and a book serif.
 
-use std::sync::Arc;
-
-use bevy_egui::egui::{self, Color32, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke};
+use bevy_egui::egui::{self, Color32, FontFamily, FontId, Margin, Stroke};
+pub use gloaming_editor::theme::{GOLD, INK, NIGHT, RUBRIC, VELLUM, lozenge};
 use gloaming_engine::{Frame, Style};
-
-pub const NIGHT: Color32 = Color32::from_rgb(14, 17, 36);
-pub const VELLUM: Color32 = Color32::from_rgb(240, 229, 204);
-pub const INK: Color32 = Color32::from_rgb(42, 34, 44);
-pub const RUBRIC: Color32 = Color32::from_rgb(146, 42, 34);
-pub const GOLD: Color32 = Color32::from_rgb(255, 200, 118);
 
 /// Screens are laid out for at least this many points, and scaled to the window.
 const SMALLEST: (f32, f32) = (1000.0, 720.0);
@@ -18,20 +11,11 @@ pub fn zoom(width: f32, height: f32) -> f32 {
     (width / SMALLEST.0).min(height / SMALLEST.1).max(0.25)
 }
 
+/// The game's style is egui's light one, and the editor's the dark.
 pub fn install(context: &egui::Context) {
-    let mut fonts = FontDefinitions::empty();
-    // `typst_assets` lists Libertinus Serif first, in this order.
-    for (name, data) in ["regular", "bold", "italic"].into_iter().zip(typst_assets::fonts()) {
-        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(data)));
-        fonts.families.insert(FontFamily::Name(name.into()), vec![name.into()]);
-    }
-    fonts
-        .families
-        .extend([FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["regular".into()])));
-    context.set_fonts(fonts);
+    gloaming_editor::theme::install(context);
     context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.set_theme(egui::Theme::Light);
-    context.all_styles_mut(|style| {
+    context.style_mut_of(egui::Theme::Light, |style| {
         style.spacing.item_spacing = egui::vec2(8.0, 6.0);
         style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.visuals.extreme_bg_color = INK.gamma_multiply(0.12);
@@ -101,11 +85,6 @@ pub fn ornament(painter: &egui::Painter, page: egui::Rect) {
     for corner in [inner.left_top(), inner.right_top(), inner.left_bottom(), inner.right_bottom()] {
         painter.add(lozenge(corner, 8.0, RUBRIC, Stroke::new(1.5, VELLUM)));
     }
-}
-
-pub fn lozenge(centre: egui::Pos2, radius: f32, fill: Color32, stroke: Stroke) -> egui::Shape {
-    let points = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)].map(|(x, y)| centre + egui::vec2(x, y) * radius);
-    egui::Shape::convex_polygon(points.into(), fill, stroke)
 }
 
 /// Darkens the top of the sky, so that pale text reads at any hour.

@@ -80,6 +80,18 @@ impl<'a> Composer<'a> {
         }
     }
 
+    /// The pieces alone, as large as they fit.
+    pub fn fit(mut self, pieces: Vec<Piece>) -> Scene {
+        let bounds = pieces.iter().map(|&piece| self.bounds(piece, [0.0; 2], 1.0));
+        let whole = bounds.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
+        if let (Some([left, top, right, bottom]), [width, height]) = (whole, self.size()) {
+            let unit = (width / (right - left)).min(height / (bottom - top));
+            let anchor = [(width - (left + right) * unit) / 2.0, height - bottom * unit];
+            pieces.into_iter().for_each(|piece| self.draw(piece, anchor, unit, 0, piece.back));
+        }
+        self.finish()
+    }
+
     pub fn finish(mut self) -> Scene {
         self.scene.quads.sort_by(|a, b| b.depth.total_cmp(&a.depth));
         self.scene

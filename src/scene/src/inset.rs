@@ -65,13 +65,6 @@ impl Art {
     pub fn portrait(&self, sprite: &Sprite, size: [u32; 2]) -> Scene {
         let mut composer = Composer::new(self, size, PLAIN_DAYLIGHT, Value::Nil);
         let pieces = composer.sprite(sprite, 0, 1.0);
-        let bounds = pieces.iter().map(|&piece| composer.bounds(piece, [0.0; 2], 1.0));
-        let whole = bounds.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
-        if let (Some([left, top, right, bottom]), [width, height]) = (whole, composer.size()) {
-            let unit = (width / (right - left)).min(height / (bottom - top));
-            let anchor = [(width - (left + right) * unit) / 2.0, height - bottom * unit];
-            pieces.into_iter().for_each(|piece| composer.draw(piece, anchor, unit, 0, piece.back));
-        }
-        composer.finish()
+        composer.fit(pieces)
     }
 }

@@ -9,14 +9,16 @@ mod inset;
 mod landscape;
 mod patch;
 mod software;
+mod specimen;
 
 pub use atlas::Atlas;
 pub use camera::Camera;
 pub use colours::ColourMap;
-use gloaming_engine::{Error, ModSet, Name, Result};
+use gloaming_engine::{Error, File, ModSet, Name, Result};
 pub use inset::ChartWindow;
 use serde::Deserialize;
 pub use software::{Palette, render, render_in_palette};
+pub use specimen::Variable;
 
 /// Left, top, right and bottom, in pixels.
 pub type Rect = [f32; 4];
@@ -68,19 +70,26 @@ pub struct Art {
     patches: patch::Patches,
     colours: colours::Colours,
     pub atlas: Atlas,
+    stamps: Vec<u64>,
 }
 
 impl Art {
-    /// Names the files that `load` would read, so that a caller can tell whether it need load again.
-    pub fn sources(mods: &ModSet) -> Vec<String> {
-        let files = mods.of_kind("patches", "ron").chain(mods.of_kind("art", "svg")).map(|(_, file)| file);
-        files.chain(mods.file("colours.ron")).map(|file| file.shown.clone()).collect()
+    /// Changes when a file that `load` reads does.
+    pub fn stamps(mods: &ModSet) -> Vec<u64> {
+        let mut stamps = mods.stamps(&[("patches", "ron"), ("art", "svg")]);
+        stamps.extend(mods.file("colours.ron").map(File::stamp));
+        stamps
+    }
+
+    /// Whether loading `mods` would give this again.
+    pub fn is_of(&self, mods: &ModSet) -> bool {
+        self.stamps == Self::stamps(mods)
     }
 
     pub fn load(mods: &ModSet) -> Result<Self> {
-        let patches = patch::Patches::load(mods)?;
+        let (stamps, patches) = (Self::stamps(mods), patch::Patches::load(mods)?);
         let colours =
             colours::Colours::load(mods.file("colours.ron").ok_or_else(|| Error::new("no mod has a colours.ron"))?)?;
-        Ok(Self { atlas: Atlas::build(patches.images())?, patches, colours })
+        Ok(Self { atlas: Atlas::build(patches.images())?, patches, colours, stamps })
     }
 }

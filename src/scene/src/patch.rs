@@ -181,6 +181,25 @@ impl Patches {
         Ok(size)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.patches.keys()
+    }
+
+    /// Each `when` in the patch and in those that it contains, and whether any part moves by itself.
+    pub fn conditions(&self, name: &str) -> (Vec<(&Name, &Value)>, bool) {
+        let (mut conditions, mut moves) = (Vec::new(), false);
+        let (mut reached, mut next) = (Names::from_iter(self.patches.get(name).map(|found| (name.into(), found))), 0);
+        while let Some((patch, _)) = reached.get_index(next).map(|(_, found)| *found) {
+            for part in &patch.parts {
+                conditions.extend(&part.when);
+                moves |= part.moves();
+                reached.extend(part.patch.iter().map(|inner| (inner.clone(), &self.patches[inner])));
+            }
+            next += 1;
+        }
+        (conditions, moves)
+    }
+
     pub fn images(&self) -> Vec<(&File, f32)> {
         self.images.values().map(|(file, width)| (file, *width)).collect()
     }

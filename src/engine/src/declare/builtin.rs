@@ -36,7 +36,7 @@ impl SlotRef {
     pub const LOCATION: Self = Self::whole(StoreId(1));
     pub const FACING: Self = Self::whole(StoreId(2));
     pub const ACTIVE: Self = Self::whole(StoreId(3));
-    pub(crate) const UNIVERSAL: [Self; 4] = [Self::NAME, Self::LOCATION, Self::FACING, Self::ACTIVE];
+    pub const UNIVERSAL: [Self; 4] = [Self::NAME, Self::LOCATION, Self::FACING, Self::ACTIVE];
 }
 
 fn kind(name: &str) -> Value {

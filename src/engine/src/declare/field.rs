@@ -129,8 +129,25 @@ impl Field {
         self.initial(&Unlinked).map(drop).map_err(|error| error.about("default"))
     }
 
+    /// This declaration, with what it leaves to the semantic that it binds, and the limits of both.
+    pub(super) fn bound_to(&self, semantic: &Self) -> Self {
+        let typed = if self.kind == Kind::Semantic { semantic } else { self };
+        Self {
+            min: self.min.into_iter().chain(semantic.min).reduce(f64::max),
+            max: self.max.into_iter().chain(semantic.max).reduce(f64::min),
+            with: semantic.with.clone().or(self.with.clone()),
+            ui: self.ui.clone().or(semantic.ui.clone()),
+            doc: self.doc.clone().or(semantic.doc.clone()),
+            label: self.label.clone(),
+            group: self.group.clone(),
+            show_if: self.show_if.clone(),
+            hidden: self.hidden,
+            ..typed.clone()
+        }
+    }
+
     /// This field and every field inside it.
-    pub(crate) fn walk(&self) -> Vec<&Self> {
+    pub fn walk(&self) -> Vec<&Self> {
         let inner: Vec<&Self> = match &self.kind {
             Kind::List(item) => vec![item],
             Kind::Record(fields) => fields.values().collect(),
@@ -155,7 +172,7 @@ pub(crate) fn same_shapes(ours: &Names<Field>, theirs: &Names<Field>) -> bool {
 }
 
 /// Names appear bare in Lua, SQL and bindings, so they keep to what all three accept.
-pub(crate) fn check_name(name: &str) -> Result<()> {
+pub fn check_name(name: &str) -> Result<()> {
     let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
     if !starts_well || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
         fail!("`{name}` is not a name: use letters, digits and `_`, and do not start with a digit");

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Field, Game, Message, Name, Names, ObjectId, Origin, Result, Value, lua::LuaHandler};
+use crate::{Field, Game, Message, Name, Names, ObjectId, Origin, Result, Role, Value, lua::LuaHandler};
 
 /// Handles one message, or one side of an order, for the object that holds the Logic.
 pub type RustHandler = fn(&mut Game, ObjectId, &Message) -> Result<()>;
@@ -70,6 +70,8 @@ pub struct Declaration {
     pub needs: Vec<Name>,
     /// The option by which a scenario puts this Logic on the `rules` object.
     pub mechanic: Option<Name>,
+    /// The editor offers this Logic's objects as brushes for that part of a cell.
+    pub brush: Option<Role>,
     /// Keep the replaced Logic's handlers and orders where this one gives none.
     pub extend: bool,
     pub(crate) origin: Origin,
@@ -87,6 +89,7 @@ impl Declaration {
             data: Names::default(),
             needs: Vec::new(),
             mechanic: None,
+            brush: None,
             extend: false,
             origin,
             mod_name: Name::default(),

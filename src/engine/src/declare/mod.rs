@@ -9,7 +9,7 @@ mod typed;
 
 pub(crate) use builtin::{Builtin, cell_field};
 pub(crate) use coerce::{Resolve, Unchecked};
-pub use field::{Field, Kind, Known};
+pub use field::{Field, Kind, Known, check_name};
 pub(crate) use logic::{Body, Handler};
 pub use logic::{Declaration, OrderDeclaration, RustHandler};
 pub use registry::{Logic, LogicId, MessageSpec, OrderSpec, Registry, SlotRef};

@@ -7,7 +7,7 @@ use super::{
     coerce::Unlinked,
     field::{check_name, same_shapes},
 };
-use crate::{Declaration, Error, Field, Kind, Name, Names, OrderDeclaration, Origin, Result, fail, record};
+use crate::{Declaration, Error, Field, Kind, Name, Names, OrderDeclaration, Origin, Result, Role, fail, record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LogicId(pub(crate) u16);
@@ -72,9 +72,14 @@ pub struct Logic {
     pub mod_name: Name,
     /// In the order of declaration, semantics included.
     pub fields: Names<SlotRef>,
+    /// The same fields as this Logic describes them. One that asks for a semantic has that semantic's type.
+    pub declared: Names<Field>,
     pub orders: Names<Rc<OrderSpec>>,
     pub mechanic: Option<Name>,
-    pub(crate) needs: Vec<LogicId>,
+    pub brush: Option<Role>,
+    /// Where its last version is declared.
+    pub origin: Origin,
+    pub needs: Vec<LogicId>,
     pub(crate) store: StoreId,
     handlers: Vec<Option<Rc<Handler>>>,
 }
@@ -220,6 +225,9 @@ impl Registry {
             doc: last.doc.clone(),
             mod_name: last.mod_name.clone(),
             fields: Names::default(),
+            declared: Names::default(),
+            origin: last.origin.clone(),
+            brush: versions.iter().rev().find_map(|version| version.brush),
             orders: Names::default(),
             mechanic: versions.iter().rev().find_map(|version| version.mechanic.clone()),
             needs: Vec::new(),
@@ -295,6 +303,7 @@ impl Registry {
         if logic.fields.insert(name.clone(), slot).is_some_and(|earlier| earlier != slot) {
             fail!("the replaced Logic binds this field differently");
         }
+        logic.declared.insert(name.clone(), field.bound_to(self.field(slot)));
         if field.kind == Kind::Semantic { Ok(()) } else { self.check_references(field) }
     }
 
@@ -378,6 +387,19 @@ impl Registry {
     #[inline]
     pub fn field(&self, slot: SlotRef) -> &Field {
         &self.stores[slot.store.0 as usize].fields[slot.index as usize]
+    }
+
+    /// The semantic that is kept there, unless it is a Logic's own field.
+    pub fn semantic_at(&self, slot: SlotRef) -> Option<&Name> {
+        Some(&self.stores[slot.store.0 as usize].name).filter(|name| self.semantic(name).is_some())
+    }
+
+    /// The other way from `slot_name`.
+    pub fn slot_named(&self, name: &str) -> Result<SlotRef> {
+        match name.split_once('.') {
+            Some((logic, field)) => self.logic(self.logic_named(logic)?).slot(field),
+            None => self.semantic_named(name),
+        }
     }
 
     /// `energy`, or `tollgate.toll`.

@@ -4,7 +4,7 @@ use std::{fmt, rc::Rc};
 
 use super::guard::Exit;
 use crate::{
-    Author, Error, Game, LogicId, Message, ObjectId, Result, Value,
+    Author, Error, Game, LogicId, Message, Name, ObjectId, Result, Value,
     declare::{Body, Builtin, Handler, MessageId},
     fail,
     game::fuel,
@@ -16,6 +16,8 @@ use crate::{
 pub struct Fault {
     /// Names the file, line, mod, Logic and object.
     pub error: Error,
+    /// The id of the object whose handler it was.
+    pub object: Option<Name>,
     pub times: usize,
 }
 
@@ -119,6 +121,9 @@ impl Game {
         let result = self.run_body(handler.body, object, logic, message);
         self.author = outer_author;
         let exit = self.guard.exit(result);
+        if self.trace.is_on {
+            self.note_heard(object, logic, message, !matches!(exit, Exit::Done));
+        }
         if let Exit::Done = exit {
             self.commit(savepoint);
             return Ok(true);
@@ -151,7 +156,8 @@ impl Game {
             self.describe(object),
             message.spec().name,
         );
-        self.report(Error::new(cause).at(error.origin().unwrap_or(&handler.origin).clone()));
+        let placed = Error::new(cause).at(error.origin().unwrap_or(&handler.origin).clone());
+        self.report_on(Some(self.id(object).clone()), placed);
     }
 
     /// From a handler: runs the one that the replaced Logic had for the same message, if it had one.

@@ -1,8 +1,6 @@
 //! Spawns and despawns objects, and adds and removes their Logics, in play.
 
-use crate::{
-    Error, Game, LogicId, Message, Name, ObjectId, Result, SlotRef, Value, declare::Builtin, fail, world::Identity,
-};
+use crate::{Game, LogicId, Message, Name, ObjectId, Result, Value, declare::Builtin, fail, spec, world::Identity};
 
 impl Game {
     /// Makes an object from a record of `id`, `template`, `at`, `logics` and any semantics, all optional.
@@ -28,19 +26,12 @@ impl Game {
             for (name, value) in
                 spec.entries()?.iter().filter(|(name, _)| !matches!(name.as_str(), "id" | "template" | "logics"))
             {
-                let slot = game.spec_slot(name)?;
+                let slot = spec::slot_of_key(game.registry(), name)?;
                 game.merge(object, slot, value.clone())?;
             }
             game.greet(object, 0)?;
             Ok(object)
         })
-    }
-
-    /// The semantic that a key of an object's description sets.
-    pub(crate) fn spec_slot(&self, key: &str) -> Result<SlotRef> {
-        let known = self.registry().semantics().map(Name::as_str).chain(["template", "at", "logics"]);
-        let slot = if key == "at" { Some(SlotRef::LOCATION) } else { self.registry().semantic(key) };
-        slot.ok_or_else(|| Error::unknown("key or semantic", key, known))
     }
 
     fn logic_list(&self, logics: &Value) -> Result<Vec<(LogicId, Value)>> {

@@ -1,5 +1,6 @@
 //! A running game: a world, and the handlers that act on it.
 
+mod amend;
 mod deliver;
 mod guard;
 mod lifecycle;
@@ -7,13 +8,16 @@ mod orders;
 mod route;
 mod step;
 mod time;
+mod trace;
 
 use std::ops::{Deref, DerefMut};
 
+pub use amend::Amendment;
 pub use deliver::Fault;
 pub(crate) use guard::{Guard, fuel};
 pub use orders::{Offer, Picker};
 pub use route::Route;
+pub use trace::{Heard, Snapshot};
 
 use crate::{Error, Key, ModSet, Name, ObjectId, Result, Value, World, lua::Host, query::QueryCache};
 
@@ -32,6 +36,7 @@ pub struct Game {
     /// The mods that the loaded save names and this game lacks. Later saves name them still.
     pub absent_mods: Vec<crate::SavedMod>,
     faults: Vec<Fault>,
+    trace: trace::Trace,
 }
 
 impl Deref for Game {
@@ -51,6 +56,9 @@ impl DerefMut for Game {
 }
 
 impl Game {
+    /// The stack for a thread that runs a game. Handlers nest 48 deep through Lua, and the default is small.
+    pub const STACK_BYTES: usize = 64 << 20;
+
     /// A game with its mods' Logics and screens loaded, and nothing in its world.
     pub(crate) fn empty(mods: ModSet, seed: u64) -> Result<Self> {
         let (lua, registry) = Host::load(&mods)?;
@@ -65,6 +73,7 @@ impl Game {
             screens,
             absent_mods: Vec::new(),
             faults: Vec::new(),
+            trace: trace::Trace::default(),
         })
     }
 
@@ -84,7 +93,10 @@ impl Game {
 
     /// Runs `work` for its answer alone: all that it did is taken back, dice included.
     pub fn preview<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.keep_if(work, |_| false)
+        let was_on = std::mem::take(&mut self.trace.is_on);
+        let answer = self.keep_if(work, |_| false);
+        self.trace.is_on = was_on;
+        answer
     }
 
     #[inline]
@@ -118,6 +130,10 @@ impl Game {
 
     /// Notes an error that the game can go on from. The same one again is only counted.
     pub(crate) fn report(&mut self, error: Error) {
+        self.report_on(None, error);
+    }
+
+    fn report_on(&mut self, object: Option<Name>, error: Error) {
         /// A broken Logic on thousands of objects is no clearer for being listed thousands of times.
         const MAX_LISTED: usize = 20;
         let alike = self.faults.iter().filter(|fault| fault.error.origin() == error.origin()).count();
@@ -126,7 +142,7 @@ impl Game {
         };
         match self.faults.iter_mut().rev().find(repeats) {
             Some(fault) => fault.times += 1,
-            None => self.faults.push(Fault { error, times: 1 }),
+            None => self.faults.push(Fault { error, object, times: 1 }),
         }
     }
 }

@@ -3,9 +3,11 @@
 use mlua::{Function, Lua, Table};
 
 use super::{LuaHandler, stack::with_top};
-use crate::{Declaration, Error, Field, FromValue, Name, OrderDeclaration, Origin, Result, Value, declare::Body, fail};
+use crate::{
+    Declaration, Error, Field, FromValue, Name, OrderDeclaration, Origin, Result, Role, Value, declare::Body, fail,
+};
 
-const LOGIC_KEYS: [&str; 8] = ["doc", "data", "messages", "on", "orders", "needs", "mechanic", "extend"];
+const LOGIC_KEYS: [&str; 9] = ["doc", "data", "messages", "on", "orders", "needs", "mechanic", "brush", "extend"];
 const ORDER_KEYS: [&str; 7] = ["label", "key", "with", "hidden", "fields", "check", "run"];
 
 pub(super) fn read(lua: &Lua, name: &str, returned: &mlua::Value, file: Origin) -> Result<Declaration> {
@@ -28,6 +30,11 @@ impl Reader<'_> {
         logic.doc = self.get::<Option<_>>(table, "doc")?.unwrap_or_default();
         logic.needs = self.get::<Option<_>>(table, "needs")?.unwrap_or_default();
         logic.mechanic = self.get(table, "mechanic")?;
+        logic.brush = match self.get::<Option<Name>>(table, "brush")?.as_deref() {
+            None => None,
+            Some(part @ ("terrain" | "area")) => Some(Role::named(part)?),
+            Some(_) => fail!(r#"`brush` must be "terrain" or "area""#),
+        };
         logic.extend = self.get::<Option<_>>(table, "extend")?.unwrap_or_default();
         logic.data = self.fields(&self.get(table, "data")?)?;
         for (name, fields) in self.get::<Value>(table, "messages")?.entries()? {

@@ -125,6 +125,13 @@ impl Game {
     }
 }
 
+impl Registry {
+    /// What the mods declare, for a tool that runs no handler.
+    pub fn load(mods: &ModSet) -> Result<Self> {
+        Ok(Host::load(mods)?.1)
+    }
+}
+
 impl From<mlua::Error> for Error {
     fn from(error: mlua::Error) -> Self {
         Self::new(error)

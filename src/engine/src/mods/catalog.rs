@@ -1,8 +1,11 @@
 //! Finds mods by name or folder, and puts them in load order.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use crate::{Error, File, Mod, Name, Result};
+use crate::{Error, File, Manifest, Mod, Name, Result};
 
 /// The mods that a program can start a game with.
 #[derive(Clone)]
@@ -109,14 +112,10 @@ impl Catalog {
         for needed in &each.manifest.depends {
             let known =
                 order.iter().chain(chosen).chain(&self.named).find(|other| other.manifest.name == needed.name).cloned();
-            let beside = each.folder.as_ref().and_then(|folder| Some(folder.parent()?.join(needed.name.as_str())));
-            let found = match (
-                known,
-                beside.filter(|folder| folder.file_name() == Some(needed.name.as_str().as_ref()) && folder.is_dir()),
-            ) {
-                (Some(found), _) => found,
-                (None, Some(folder)) => Mod::open(&folder)?.into(),
-                (None, None) => {
+            let found = match known {
+                Some(found) => found,
+                None if let Some(folder) = folder_beside(each, &needed.name) => Mod::open(&folder)?.into(),
+                None => {
                     return Err(fault(
                         "depends",
                         format!("`{name}` needs the mod `{}`, which was not found", needed.name),
@@ -138,6 +137,18 @@ impl Catalog {
     }
 }
 
+/// The folder beside a mod's that has this name, or else holds a mod of this name.
+fn folder_beside(each: &Mod, name: &str) -> Option<PathBuf> {
+    let entries = each.folder.as_ref()?.parent()?.read_dir().ok()?;
+    let mut folders = Vec::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()));
+    folders.sort();
+    let holds_it = |folder: &&PathBuf| {
+        File::on_disk(&folder.join("mod.ron")).ron::<Manifest>().is_ok_and(|manifest| manifest.name == name)
+    };
+    let named = folders.iter().find(|folder| folder.file_name() == Some(name.as_ref()));
+    named.or_else(|| folders.iter().find(holds_it)).cloned()
+}
+
 impl ModSet {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Mod> {
         self.mods.iter().map(|each| &**each)
@@ -147,8 +158,49 @@ impl ModSet {
         &self.mods[self.scenario]
     }
 
+    /// The one that has the last word.
+    pub fn last(&self) -> &Mod {
+        self.mods.last().expect("there is always a base")
+    }
+
+    /// These mods and then `later`, which takes over as the scenario if it is one.
+    pub fn followed_by(mut self, later: Mod) -> Self {
+        if later.manifest.scenario {
+            self.scenario = self.mods.len();
+        }
+        self.mods.push(later.into());
+        self
+    }
+
+    /// These mods, with each changed.
+    pub fn map(&self, mut change: impl FnMut(&Mod) -> Mod) -> Self {
+        Self { mods: self.iter().map(|each| change(each).into()).collect(), ..*self }
+    }
+
+    /// The other way from `followed_by`, for a scenario that is the one before.
+    pub fn without_last(mut self) -> Self {
+        self.mods.truncate(self.base.max(self.mods.len() - 1));
+        Self { scenario: self.scenario.min(self.mods.len() - 1), ..self }
+    }
+
+    pub fn with_last(mut self, last: Mod) -> Self {
+        *self.mods.last_mut().expect("there is always a base") = last.into();
+        self
+    }
+
+    /// Changes when a file in one of these folders does.
+    pub fn stamps(&self, kinds: &[(&str, &str)]) -> Vec<u64> {
+        let files = kinds.iter().flat_map(|(folder, extension)| self.of_kind(folder, extension));
+        files.map(|(_, file)| file.stamp()).collect()
+    }
+
+    /// Changes when a Logic or a library does.
+    pub fn lua_stamps(&self) -> Vec<u64> {
+        self.stamps(&[("logics", "lua"), ("lib", "lua")])
+    }
+
     /// Whether every game has this mod.
-    pub(crate) fn is_base(&self, name: &str) -> bool {
+    pub fn is_base(&self, name: &str) -> bool {
         self.mods[..self.base].iter().any(|each| each.manifest.name == name)
     }
 

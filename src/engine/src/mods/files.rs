@@ -3,6 +3,7 @@
 use std::{
     borrow::Cow,
     collections::BTreeMap,
+    hash::{Hash, Hasher},
     io::Read,
     path::{Path, PathBuf},
     sync::Arc,
@@ -11,6 +12,7 @@ use std::{
 use include_dir::{Dir, DirEntry};
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Error, Origin, Result};
 
@@ -44,9 +46,16 @@ impl File {
         Origin::file(&self.shown)
     }
 
-    /// When it was last written, if it is on disk.
-    pub fn modified(&self) -> Option<std::time::SystemTime> {
-        if let Source::Disk(path) = &self.source { path.metadata().ok()?.modified().ok() } else { None }
+    /// Changes when the file does, and costs no reading of a disk's file.
+    pub fn stamp(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        self.shown.hash(&mut hasher);
+        match &self.source {
+            Source::Disk(path) => path.metadata().ok().map(|data| (data.modified().ok(), data.len())).hash(&mut hasher),
+            Source::Embedded(_) => {}
+            Source::Memory(bytes) => bytes.hash(&mut hasher),
+        }
+        hasher.finish()
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
@@ -95,14 +104,18 @@ pub(super) fn ron_options() -> ron::Options {
 
 /// Files by their path within the mod, with `/` between folders.
 #[derive(Clone, Default)]
-pub struct Files(BTreeMap<String, File>);
+pub struct Files {
+    by_path: BTreeMap<String, File>,
+    /// The folders that were listed, each with what goes before its files' paths.
+    folders: Vec<(String, PathBuf)>,
+}
 
 impl Files {
     /// Lists a folder, leaving out hidden files. A link may lead only to a file inside it.
     pub fn folder(root: &Path) -> Result<Self> {
         let failed = |path: &Path, cause: &dyn std::fmt::Display| Error::new(cause).at(Origin::file(path.display()));
         let real_root = root.canonicalize().map_err(|error| failed(root, &error))?;
-        let mut files = Self::default();
+        let mut files = Self { folders: vec![(String::new(), root.into())], ..Self::default() };
         let walk = walkdir::WalkDir::new(root).min_depth(1).into_iter();
         for entry in walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
             let entry = entry.map_err(|error| failed(root, &error))?;
@@ -113,7 +126,7 @@ impl Files {
                 return Err(failed(path, &"a link may lead only to a file in the same mod"));
             }
             if path.is_file() {
-                files.0.insert(slashed(path.strip_prefix(root).unwrap_or(path)), File::on_disk(path));
+                files.by_path.insert(slashed(path.strip_prefix(root).unwrap_or(path)), File::on_disk(path));
             }
         }
         Ok(files)
@@ -131,7 +144,7 @@ impl Files {
                 DirEntry::Dir(inner) => entries.extend(inner.entries()),
                 DirEntry::File(file) => {
                     let path = slashed(file.path().strip_prefix(dir.path()).unwrap_or(file.path()));
-                    files.0.insert(
+                    files.by_path.insert(
                         path.clone(),
                         File { shown: format!("{shown}/{path}"), source: Source::Embedded(file.contents()) },
                     );
@@ -143,21 +156,42 @@ impl Files {
 
     /// Adds `other`'s files, with `prefix` before each path.
     pub fn mount(mut self, prefix: &str, other: Self) -> Self {
-        self.0.extend(other.0.into_iter().map(|(path, file)| (format!("{prefix}{path}"), file)));
+        self.by_path.extend(other.by_path.into_iter().map(|(path, file)| (format!("{prefix}{path}"), file)));
+        self.folders.extend(other.folders.into_iter().map(|(inner, folder)| (format!("{prefix}{inner}"), folder)));
         self
     }
 
+    /// With the files that its folders have gained, and without those that they have lost.
+    pub fn listed_again(&self) -> Result<Self> {
+        let mut files = Self { by_path: self.by_path.clone(), folders: Vec::new() };
+        files.by_path.retain(|_, file| !matches!(file.source, Source::Disk(_)));
+        self.folders.iter().try_fold(files, |files, (prefix, folder)| Ok(files.mount(prefix, Self::folder(folder)?)))
+    }
+
+    /// Where on disk it has files.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.folders.iter().map(|(_, folder)| folder.as_path())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &File)> {
+        self.by_path.iter().map(|(path, file)| (path.as_str(), file))
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        self.by_path.remove(path);
+    }
+
     pub fn insert(&mut self, path: &str, file: File) {
-        self.0.insert(path.into(), file);
+        self.by_path.insert(path.into(), file);
     }
 
     pub fn get(&self, path: &str) -> Option<&File> {
-        self.0.get(path)
+        self.by_path.get(path)
     }
 
     /// The files in and below `folder` with this extension, each by its path between the two, sorted.
     pub fn of_kind<'a>(&'a self, folder: &'a str, extension: &'a str) -> impl Iterator<Item = (&'a str, &'a File)> {
-        self.0.iter().filter_map(move |(path, file)| {
+        self.by_path.iter().filter_map(move |(path, file)| {
             let (name, ending) = path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?;
             ending.eq_ignore_ascii_case(extension).then_some((name, file))
         })

@@ -1,21 +1,28 @@
 //! Mods: finding them, ordering them, and building a world from their files.
 
 mod catalog;
+mod draft;
 mod files;
 mod locate;
 mod objects;
 mod setup;
+mod sources;
+pub mod spec;
+mod tiles;
 mod tmx;
 
 use std::path::{Path, PathBuf};
 
 pub use catalog::{Catalog, ModSet};
+pub use draft::{Draft, Giver};
 pub use files::{File, Files};
 pub(crate) use objects::Plan;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 pub(crate) use setup::RULES;
 pub use setup::Setup;
+pub use sources::{Entries, Problem, Source, Sources, Spot};
+pub use tiles::{Role, Sheet, Tiles};
 pub use tmx::load_tmx;
 
 use crate::{Behaviour, Declaration, Error, Name, Names, Native, Origin, Result, Value};
@@ -108,6 +115,22 @@ impl Mod {
             })
         };
         open().map_err(|error: Error| error.at(Origin::file(folder.display())))
+    }
+
+    /// The same mod, with its files as they are now.
+    pub fn reopened(&self) -> Result<Self> {
+        let files = self.files.listed_again()?;
+        let manifest = files.get("mod.ron").map_or_else(|| Ok(self.manifest.clone()), File::ron)?;
+        Ok(Self { manifest, ..self.clone().with_files(files) })
+    }
+
+    pub fn with_files(self, files: Files) -> Self {
+        Self { files, ..self }
+    }
+
+    /// Whether a game can be started with it.
+    pub fn has_world(&self) -> bool {
+        self.manifest.scenario || self.files.get("maps/surface.tmx").is_some()
     }
 
     pub fn with_logic<L: Behaviour>(mut self) -> Self {

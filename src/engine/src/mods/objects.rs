@@ -1,216 +1,243 @@
 //! Builds objects from `objects/*.ron` and from the maps' object tiles.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
-use super::tmx::MapFile;
-use crate::{Error, File, Game, ModSet, Name, Names, ObjectId, Result, SlotRef, Value, fail, record, world::Identity};
+use crate::{
+    Error, File, ModSet, Name, Names, ObjectId, Problem, Result, SlotRef, Source, Sources, Spot, Tiles, Value, World,
+    fail, record, spec, world::Identity,
+};
 
-/// The keys of an object's entry that are not semantics.
-const STRUCTURE: [&str; 3] = ["template", "abstract", "logics"];
+/// Suggesting a name costs a pass over all of them, and nobody reads further than this.
+const MAX_PROBLEMS: usize = 500;
 
 /// What one file says about an object.
-struct Part<'a> {
-    file: &'a File,
-    mod_name: &'a Name,
-    spec: Value,
+pub(super) struct Part {
+    /// The mod's name, and the file.
+    pub from: Rc<(Name, File)>,
+    pub spec: Value,
+    pub is_tile: bool,
 }
 
-impl Part<'_> {
-    /// Places an error at a value inside the entry `id`.
-    fn blame(&self, id: &str, path: &[&str], error: Error) -> Error {
-        error.about(format_args!("object `{id}`")).at(self.file.locate(&[&[id], path].concat()))
+#[derive(Default)]
+pub(super) struct Problems(pub Vec<Problem>);
+
+impl Problems {
+    fn add(&mut self, (mod_name, file): &(Name, File), spot: Spot, error: Error) {
+        let is_known = |other: &Problem| other.spot == spot && other.mod_name == *mod_name;
+        if self.0.len() < MAX_PROBLEMS && !self.0.iter().any(is_known) {
+            self.0.push(Problem { mod_name: mod_name.clone(), file: file.clone(), spot, error });
+        }
+    }
+
+    /// Notes an error at a value inside the entry `id`.
+    fn check<T>(&mut self, part: &Part, id: &Name, path: &[&str], result: Result<T>) -> Option<T> {
+        let spot = || Spot::Entry(id.clone(), path.iter().copied().map(Name::from).collect());
+        result.map_err(|error| self.add(&part.from, spot(), error)).ok()
+    }
+
+    fn on_map(&mut self, layer: &Name, files: &[Source<Tiles>], class: &Name, error: Error) {
+        let source = files.iter().rfind(|source| source.contents.classes.contains(class)).unwrap_or(&files[0]);
+        self.add(&(source.mod_name.clone(), source.file.clone()), Spot::Class(layer.clone(), class.clone()), error);
+    }
+
+    fn first(&mut self) -> Result<()> {
+        self.0.drain(..).next().map_or(Ok(()), |problem| Err(problem.located()))
     }
 }
 
 /// The objects that the mods describe and the world does not have yet. They are made in three passes,
 /// so that any of them may refer to any other.
-pub(crate) struct Plan<'a> {
-    entries: Names<Vec<Part<'a>>>,
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(super) entries: Names<Vec<Part>>,
     /// Indexes into `entries`, each after its template.
-    order: Vec<usize>,
+    pub(super) order: Vec<usize>,
+    pub(super) layers: Names<Tiles>,
+    pub(super) problems: Problems,
 }
 
-impl<'a> Plan<'a> {
+impl Plan {
     /// Reads the files, claims the ids, and adds the layers that the map lacks.
-    pub fn read(mods: &'a ModSet, game: &mut Game) -> Result<Self> {
-        let mut entries: Names<Vec<Part>> = Names::default();
-        let mut maps = Names::default();
-        for each in mods.iter() {
-            let mod_name = &each.manifest.name;
-            for (_, file) in each.files.of_kind("objects", "ron") {
-                let all: Value = file.ron()?;
-                let Some(objects) = all.as_entries() else {
-                    return Err(all.is_not(r#"objects by id, as in { "gate": (name: "Gate") }"#).at(file.locate(&[])));
-                };
-                for (id, spec) in objects {
-                    let (part, parts) = (
-                        Part { file, mod_name, spec: with_logics_by_name(spec) },
-                        entries.entry(id.clone()).or_default(),
-                    );
-                    spec.entries().map_err(|error| part.blame(id, &[], error))?;
-                    if let Some(twin) = parts.iter().find(|other| other.mod_name == mod_name) {
-                        return Err(part.blame(
-                            id,
-                            &[],
-                            Error::new(format!("this mod has that id in {} too", twin.file.shown)),
-                        ));
-                    }
-                    parts.push(part);
-                }
-            }
-            maps.extend(each.files.of_kind("maps", "tmx").map(|(layer, file)| (Name::from(layer), (each, file))));
+    pub fn read(mods: &ModSet, world: &mut World) -> Result<Self> {
+        let map = world.map();
+        let lacks = |layer: &str| map.layer_named(layer).ok().is_none_or(|id| map.layer(id).cells.is_empty());
+        let (sources, errors) = Sources::read(&Vec::from_iter(mods.iter()), lacks);
+        errors.into_iter().next().map_or(Ok(()), Err)?;
+        let mut plan = Self::new(&sources, world);
+        plan.problems.first().map(|()| plan)
+    }
+
+    /// Makes the objects, and returns them oldest first.
+    pub fn build(mut self, world: &mut World) -> Result<Vec<ObjectId>> {
+        self.shape(world);
+        self.problems.first()?;
+        (0..self.order.len()).for_each(|position| self.fill(world, self.order[position]));
+        self.problems.first()?;
+        self.entries.keys().map(|id| world.named(id)).collect()
+    }
+
+    pub(super) fn new(sources: &Sources, world: &mut World) -> Self {
+        let mut plan = Self::default();
+        sources.objects.iter().for_each(|source| plan.add_entries(source));
+        for (layer, files) in &sources.maps {
+            let tiles = sources.tiles(layer).expect("it is one of them");
+            plan.add_tile_objects(layer, files, &tiles);
+            plan.layers.insert(layer.clone(), tiles);
         }
-        maps.retain(|layer, _| {
-            game.map().layer_named(layer).ok().is_none_or(|id| game.map().layer(id).cells.is_empty())
+        let Self { entries, problems, layers, .. } = &mut plan;
+        entries.retain(|id, parts| {
+            parts.drain(..parts.iter().rposition(|part| part.spec.is_nil()).map_or(0, |removal| removal + 1));
+            let is_wanted = !parts.is_empty() && world.find(id).is_none();
+            is_wanted && problems.check(&parts[0], id, &[], world.claim(Some(id))).is_some()
         });
-        let mut loaded = Vec::new();
-        for (layer, (each, file)) in maps {
-            let map = MapFile::read(&each.files, &layer, file)?;
-            for (template, x, y) in map.objects() {
-                if !entries.contains_key(template) {
-                    return Err(Error::unknown("template", template, entries.keys()).at(map.locate_class(template)));
-                }
-                let id = if layer == "surface" {
-                    format!("{template}_{x}_{y}")
-                } else {
-                    format!("{template}_{x}_{y}_{layer}")
-                };
-                let spec =
-                    record! { "template" => template, "at" => vec![x.into(), y.into(), Value::from(layer.clone())] };
-                entries.entry(id.into()).or_default().insert(0, Part { file, mod_name: &each.manifest.name, spec });
+        for (layer, tiles) in layers {
+            let mut faults = Vec::from_iter(tiles.install(world, layer, 0..tiles.rows as usize));
+            faults.sort_by(|a, b| a.0.cmp(&b.0));
+            faults.into_iter().for_each(|(class, error)| problems.on_map(layer, &sources.maps[layer], &class, error));
+        }
+        plan
+    }
+
+    fn add_entries(&mut self, source: &Source<crate::Entries>) {
+        let from = Rc::new((source.mod_name.clone(), source.file.clone()));
+        for (id, spec) in source.contents.iter().map(|entry| &**entry) {
+            let part = Part { from: from.clone(), spec: spec::with_logics_by_name(spec), is_tile: false };
+            let parts = self.entries.entry(id.clone()).or_default();
+            let checked = match parts.iter().find(|other| other.from.0 == source.mod_name) {
+                Some(twin) => Err(Error::new(format!("this mod has that id in {} too", twin.from.1.shown))),
+                None => spec.entries(),
+            };
+            parts.extend(self.problems.check(&part, id, &[], checked).map(|_| part));
+        }
+    }
+
+    fn add_tile_objects(&mut self, layer: &Name, files: &[Source<Tiles>], tiles: &Tiles) {
+        let last = &files[files.len() - 1];
+        let (from, mut unknown) = (Rc::new((last.mod_name.clone(), last.file.clone())), FxHashSet::default());
+        for (template, x, y) in tiles.objects() {
+            if self.entries.contains_key(template) {
+                let at = vec![x.into(), y.into(), Value::from(layer.clone())];
+                let spec = record! { "template" => template.clone(), "at" => at };
+                let parts = self.entries.entry(Tiles::object_id(template, x, y, layer)).or_default();
+                parts.insert(0, Part { from: from.clone(), spec, is_tile: true });
+            } else if unknown.insert(template) {
+                self.problems.on_map(layer, files, template, Error::unknown("template", template, self.entries.keys()));
             }
-            loaded.push(map);
         }
-        entries.retain(|id, _| game.find(id).is_none());
-        for (id, parts) in &entries {
-            game.claim(Some(id)).map_err(|error| parts[0].blame(id, &[], error))?;
-        }
-        loaded.iter().try_for_each(|map| map.install(game))?;
-        Ok(Self { entries, order: Vec::new() })
     }
 
     /// The last part that gives `key`, and its value.
-    fn last(&self, index: usize, key: &str) -> Option<(&Part<'a>, &Value)> {
-        self.entries[index].iter().rev().map(|part| (part, part.spec.entry(key))).find(|(_, value)| !value.is_nil())
-    }
-
-    fn id(&self, index: usize) -> &Name {
-        self.entries.get_index(index).expect("an index of `entries`").0
+    fn last<'a>(parts: &'a [Part], key: &str) -> Option<(&'a Part, &'a Value)> {
+        parts.iter().rev().map(|part| (part, part.spec.entry(key))).find(|(_, value)| !value.is_nil())
     }
 
     /// Gives each object its Logics, with every field at its default.
-    pub fn shape(&mut self, game: &mut Game) -> Result<()> {
-        let all = 0..self.entries.len();
-        let used: FxHashSet<&str> = all.clone().filter_map(|index| self.last(index, "template")?.1.as_str()).collect();
-        let mut order = Vec::new();
-        for index in all {
-            for index in self.unshaped_lineage(game, index)?.into_iter().rev() {
-                let identity = self.identity(game, index, used.contains(self.id(index).as_str()))?;
-                let object = game.named(self.id(index))?;
-                game.reshape(object, Some(identity), None)
-                    .map_err(|error| self.entries[index][0].blame(self.id(index), &[], error))?;
-                order.push(index);
+    pub(super) fn shape(&mut self, world: &mut World) {
+        let template = |parts: &Vec<Part>| Some(Name::from(Self::last(parts, "template")?.1.as_str()?));
+        let used: FxHashSet<Name> = self.entries.values().filter_map(template).collect();
+        for index in 0..self.entries.len() {
+            for index in self.unshaped_lineage(world, index).into_iter().rev() {
+                let (id, parts) = self.entries.get_index(index).expect("an index of `entries`");
+                let identity = identity(world, id, parts, used.contains(id), &mut self.problems);
+                let object = world.find(id).expect("it was claimed");
+                if self.problems.check(&parts[0], id, &[], world.reshape(object, Some(identity), None)).is_none() {
+                    world.reshape(object, Some(Identity::default()), None).expect("the engine's defaults are sound");
+                }
+                self.order.push(index);
             }
         }
-        self.order = order;
-        Ok(())
     }
 
     /// The entry, its template, and so on, as far as they have not been shaped.
-    fn unshaped_lineage(&self, game: &Game, index: usize) -> Result<Vec<usize>> {
+    fn unshaped_lineage(&mut self, world: &World, index: usize) -> Vec<usize> {
+        let id = |index| self.entries.get_index(index).expect("an index of `entries`").0;
         let (mut lineage, mut next) = (indexmap::IndexSet::new(), Some(index));
-        while let Some(index) =
-            next.filter(|&index| game.find(self.id(index)).is_some_and(|object| !game.exists(object)))
+        while let Some(index) = next.filter(|&index| world.find(id(index)).is_some_and(|object| !world.exists(object)))
         {
-            let template = self.last(index, "template");
+            let template = Self::last(&self.entries[index], "template");
             if !lineage.insert(index) {
-                let names: Vec<_> = lineage.iter().chain([&index]).map(|&index| self.id(index).as_str()).collect();
+                let names: Vec<_> = lineage.iter().chain([&index]).map(|&index| id(index).as_str()).collect();
                 let circle = Error::new(format!("templates go in a circle: {}", names.join(" → ")));
-                return Err(template.expect("it led on").0.blame(self.id(index), &["template"], circle));
+                self.problems.check::<()>(template.expect("it led on").0, id(index), &["template"], Err(circle));
+                break;
             }
             next = template.and_then(|(_, id)| self.entries.get_index_of(id.as_str()?));
         }
-        Ok(lineage.into_iter().collect())
+        lineage.into_iter().collect()
     }
 
-    fn identity(&self, game: &Game, index: usize, is_inherited: bool) -> Result<Identity> {
-        let (id, mut identity) = (self.id(index), Identity::default());
-        if let Some((part, template)) = self.last(index, "template") {
-            let inherited = game
-                .object(template)
-                .and_then(|template| Ok((Some(template), game.identity(template)?.logics.clone())));
-            (identity.template, identity.logics) =
-                inherited.map_err(|error| part.blame(id, &["template"], error.about("template")))?;
+    /// Sets an object's fields: its template's values, then each mod's.
+    pub(super) fn fill(&mut self, world: &mut World, index: usize) {
+        let (id, parts) = self.entries.get_index(index).expect("an index of `entries`");
+        let object = world.find(id).expect("it was claimed");
+        if let Some(template) = world.template(object) {
+            self.problems.check(&parts[0], id, &["template"], world.copy_fields(template, object));
         }
-        identity.is_template = match self.last(index, "abstract") {
-            Some((part, _)) => part.spec.take("abstract").map_err(|error| part.blame(id, &["abstract"], error))?,
-            None => is_inherited && self.last(index, "at").or(self.last(index, "location")).is_none(),
+        let registry = world.registry().clone();
+        // A later mod may have removed a Logic that an earlier part fills in.
+        let removed = |slot: SlotRef| {
+            let logics = parts.iter().flat_map(|part| part.spec.entry("logics").as_entries().unwrap_or_default());
+            let mut dropped =
+                logics.filter(|(_, values)| values.is_nil()).filter_map(|(name, _)| registry.find_logic(name));
+            dropped.any(|logic| registry.logic(logic).stores().any(|store| store == slot.store))
         };
-        for part in &self.entries[index] {
-            for (name, values) in part
-                .spec
-                .entry("logics")
-                .entries()
-                .map_err(|error| part.blame(id, &["logics"], error.about("logics")))?
-            {
-                let logic =
-                    game.registry().logic_named(name).map_err(|error| part.blame(id, &["logics", name], error))?;
-                match values {
-                    Value::Nil => identity.logics.retain(|other| *other != logic),
-                    _ => game.include_logic(&mut identity.logics, logic),
+        let mut set = |slot: Result<SlotRef>, value: &Value| match slot? {
+            slot if world.value(object, slot).is_some() => world.merge(object, slot, value.clone()),
+            slot if removed(slot) => Ok(()),
+            slot => fail!("none of its Logics has the semantic `{}`", registry.slot_name(slot)),
+        };
+        for part in parts {
+            for (name, values) in part.spec.entry("logics").as_entries().unwrap_or_default() {
+                let Some(logic) = registry.find_logic(name) else { continue };
+                let values = values.entries().map_err(|error| error.about(name));
+                for (key, value) in self.problems.check(part, id, &["logics", name], values).unwrap_or_default() {
+                    let done = set(spec::slot_of_field(&registry, registry.logic(logic), key), value);
+                    self.problems.check(part, id, &["logics", name, key], done);
                 }
             }
-        }
-        Ok(identity)
-    }
-
-    /// Sets each object's fields: its template's values, then each mod's. Returns the objects, oldest first.
-    pub fn fill(&self, game: &mut Game) -> Result<Vec<ObjectId>> {
-        for &index in &self.order {
-            let (id, object) = (self.id(index), game.named(self.id(index))?);
-            if let Some(template) = game.identity(object)?.template {
-                game.copy_fields(template, object)?;
-            }
-            for part in &self.entries[index] {
-                fill_part(game, id, object, part, &self.entries[index])?;
+            let keys = part.spec.as_entries().unwrap_or_default().iter();
+            for (key, value) in keys.filter(|(key, _)| !spec::STRUCTURE.contains(&key.as_str())) {
+                self.problems.check(part, id, &[key], set(spec::slot_of_key(&registry, key), value));
             }
         }
-        self.entries.keys().map(|id| game.named(id)).collect()
     }
 }
 
-/// `logics: ["door"]` is short for `logics: { "door": () }`.
-fn with_logics_by_name(spec: &Value) -> Value {
-    match spec.take::<Vec<Name>>("logics") {
-        Ok(names) => spec.clone().with("logics", Value::record(names.into_iter().map(|name| (name, record! {})))),
-        Err(_) => spec.clone(),
+pub(super) fn identity(
+    world: &World,
+    id: &Name,
+    parts: &[Part],
+    is_inherited: bool,
+    problems: &mut Problems,
+) -> Identity {
+    let mut identity = Identity::default();
+    if let Some((part, template)) = Plan::last(parts, "template") {
+        let inherited =
+            world.object(template).and_then(|template| Ok((Some(template), world.identity(template)?.logics.clone())));
+        let inherited = inherited.map_err(|error| error.about("template"));
+        (identity.template, identity.logics) = problems.check(part, id, &["template"], inherited).unwrap_or_default();
     }
-}
-
-fn fill_part(game: &mut Game, id: &str, object: ObjectId, part: &Part, all: &[Part]) -> Result<()> {
-    let registry = game.registry().clone();
-    // A later mod may have removed a Logic that this part fills in.
-    let removed = |slot: SlotRef| {
-        let logics = all.iter().flat_map(|part| part.spec.entry("logics").as_entries().unwrap_or_default());
-        let mut dropped =
-            logics.filter(|(_, values)| values.is_nil()).filter_map(|(name, _)| registry.find_logic(name));
-        dropped.any(|logic| registry.logic(logic).stores().any(|store| store == slot.store))
+    identity.is_template = match Plan::last(parts, "abstract") {
+        Some((part, _)) => problems.check(part, id, &["abstract"], part.spec.take("abstract")).unwrap_or_default(),
+        None => is_inherited && Plan::last(parts, "at").or(Plan::last(parts, "location")).is_none(),
     };
-    let set = |game: &mut Game, slot: Result<SlotRef>, value: &Value| match slot? {
-        slot if game.value(object, slot).is_some() => game.merge(object, slot, value.clone()),
-        slot if removed(slot) => Ok(()),
-        slot => fail!("none of its Logics has the semantic `{}`", registry.slot_name(slot)),
-    };
-    for (name, values) in part.spec.entry("logics").entries()? {
-        let logic = registry.logic(registry.logic_named(name)?);
-        for (key, value) in values.entries().map_err(|error| part.blame(id, &["logics", name], error.about(name)))? {
-            let renamed = logic.fields.values().find(|&&slot| registry.field(slot).was.as_ref() == Some(key));
-            let slot = logic.slot(key).or_else(|error| renamed.copied().ok_or(error));
-            set(game, slot, value).map_err(|error| part.blame(id, &["logics", name, key], error))?;
+    for part in parts {
+        let logics = part.spec.entry("logics").entries().map_err(|error| error.about("logics"));
+        for (name, values) in problems.check(part, id, &["logics"], logics).unwrap_or_default() {
+            match problems.check(part, id, &["logics", name], world.registry().logic_named(name)) {
+                Some(logic) if values.is_nil() => identity.logics.retain(|other| *other != logic),
+                Some(logic) => world.include_logic(&mut identity.logics, logic),
+                None => {}
+            }
+        }
+        let order = part.spec.take::<Option<Vec<Name>>>(spec::LOGIC_ORDER).and_then(|names| {
+            names.iter().flatten().map(|name| world.registry().logic_named(name)).collect::<Result<Vec<_>>>()
+        });
+        if let Some(order) = problems.check(part, id, &[spec::LOGIC_ORDER], order) {
+            identity.logics.sort_by_key(|logic| order.iter().position(|other| other == logic).unwrap_or(usize::MAX));
         }
     }
-    for (key, value) in part.spec.entries()?.iter().filter(|(key, _)| !STRUCTURE.contains(&key.as_str())) {
-        set(game, game.spec_slot(key), value).map_err(|error| part.blame(id, &[key], error))?;
-    }
-    Ok(())
+    identity
 }

@@ -16,9 +16,7 @@ pub struct Setup {
 impl Game {
     pub fn new(mods: ModSet, setup: &Setup) -> Result<Self> {
         let mut game = Self::empty(mods.clone(), setup.seed)?;
-        let mut plan = Plan::read(&mods, &mut game)?;
-        plan.shape(&mut game)?;
-        let objects = plan.fill(&mut game)?;
+        let objects = Plan::read(&mods, &mut game)?.build(&mut game)?;
         for each in mods.iter() {
             for (option, choice) in &each.manifest.options {
                 let choice =

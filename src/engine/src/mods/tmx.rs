@@ -10,10 +10,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use tiled::{PropertyValue, TileLayer};
 
-use crate::{Error, File, Files, Layer, Name, Origin, Result, Value, World, declare::Unchecked, fail, record};
-
-/// What a tile layer can paint. Its name is one of these, perhaps with more words after a space.
-const ROLES: [&str; 6] = ["terrain", "area", "climate", "variant", "flags", "objects"];
+use crate::{Error, File, Files, Layer, Name, Origin, Result, Role, Sheet, Tiles, fail};
 
 /// Parses a Tiled map, and checks that every tile layer is whole. `open` finds its external tilesets by
 /// their paths relative to the map.
@@ -104,135 +101,73 @@ fn check_sizes(file: &File, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// One tile layer: for each cell, 0 or 1 + an index into `MapFile::classes`.
-struct Painted {
-    role: &'static str,
-    tiles: Vec<u32>,
-}
+impl Tiles {
+    /// Reads `file` as the map of `layer`. Its external tilesets are among `files`.
+    pub fn read(files: &Files, layer: &str, file: &File) -> Result<Self> {
+        Self::of(&Self::load_tmx(files, layer, file)?, file)
+    }
 
-pub(super) struct MapFile<'a> {
-    file: &'a File,
-    layer: Layer,
-    classes: Vec<Name>,
-    painted: Vec<Painted>,
-}
+    /// The file as the `tiled` crate has it.
+    pub fn load_tmx(files: &Files, layer: &str, file: &File) -> Result<tiled::Map> {
+        let folder = Path::new("maps").join(layer).with_file_name("");
+        load_tmx(file, |path| files.get(&within_mod(&folder.join(path))?).cloned())
+    }
 
-impl<'a> MapFile<'a> {
-    pub fn read(files: &Files, name: &Name, file: &'a File) -> Result<Self> {
-        let map = load_tmx(file, |path| {
-            files.get(&within_mod(&Path::new("maps").join(name.as_str()).with_file_name("").join(path))?).cloned()
-        })?;
-        let height = match map.properties.get("height") {
-            None => 0,
-            Some(PropertyValue::IntValue(height)) => *height,
-            Some(_) => {
-                return Err(
-                    Error::new("the map's `height` property must be an int").at(file.locate_text(r#"name="height""#))
-                );
-            }
+    pub fn of(map: &tiled::Map, file: &File) -> Result<Self> {
+        let wrong = |name: &str, kind: &str| {
+            let cause = format!("the map's `{name}` property must be {kind}");
+            Err(Error::new(cause).at(file.locate_text(&format!(r#"name="{name}""#))))
         };
-        let layer =
-            Layer { name: name.clone(), columns: map.width as i32, rows: map.height as i32, height, cells: Vec::new() };
-        let mut read = Self { file, layer, classes: Vec::new(), painted: Vec::new() };
+        let mut read = Self { columns: map.width as i32, rows: map.height as i32, ..Self::default() };
+        match map.properties.get("height") {
+            None => {}
+            Some(PropertyValue::IntValue(height)) => read.height = *height,
+            Some(_) => return wrong("height", "an int"),
+        }
+        match map.properties.get("overlay") {
+            None => {}
+            Some(PropertyValue::BoolValue(is_overlay)) => read.is_overlay = *is_overlay,
+            Some(_) => return wrong("overlay", "a bool"),
+        }
         for layer in map.layers().filter(|layer| !matches!(layer.layer_type(), tiled::LayerType::Image(_))) {
-            let painted = read
-                .paint(&layer)
+            read.add_sheet(&layer)
                 .map_err(|error| error.at(file.locate_text(&format!(r#"name="{}" width"#, layer.name))))?;
-            read.painted.push(painted);
         }
         Ok(read)
     }
 
-    fn paint(&mut self, layer: &tiled::Layer) -> Result<Painted> {
+    fn add_sheet(&mut self, layer: &tiled::Layer) -> Result<()> {
         let Some(TileLayer::Finite(tiles)) = layer.as_tile_layer() else {
             fail!("the layer `{}` must be a tile layer", layer.name)
         };
-        let word = layer.name.split(' ').next().unwrap_or_default().to_lowercase();
-        let role = ROLES
-            .into_iter()
-            .find(|role| *role == word)
-            .ok_or_else(|| Error::unknown("kind of layer", &word, ROLES))?;
-        let (mut numbers, mut painted) = (FxHashMap::default(), Painted { role, tiles: Vec::new() });
-        for (x, y) in cells(&self.layer) {
-            let Some(tile) = tiles.get_tile(x, y) else {
-                painted.tiles.push(0);
-                continue;
-            };
-            let key = (tile.tileset_index(), tile.id());
-            if let Entry::Vacant(number) = numbers.entry(key) {
-                let Some(class) =
-                    tile.get_tile().and_then(|tile| tile.user_type.clone()).filter(|class| !class.is_empty())
-                else {
-                    fail!(
-                        "the layer `{}` has at {x},{y} tile {} of `{}`, which has no class",
-                        layer.name,
-                        tile.id(),
-                        tile.get_tileset().name
-                    )
+        let role = Role::named(&layer.name.split(' ').next().unwrap_or_default().to_lowercase())?;
+        let (mut numbers, mut rows) = (FxHashMap::default(), Vec::new());
+        for y in 0..self.rows {
+            let mut row = vec![0; self.columns as usize];
+            for (x, tile) in (0..self.columns).filter_map(|x| Some((x, tiles.get_tile(x, y)?))) {
+                row[x as usize] = match numbers.entry((tile.tileset_index(), tile.id())) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(number) => {
+                        let class = tile.get_tile().and_then(|tile| tile.user_type.clone());
+                        let Some(class) = class.filter(|class| !class.is_empty()) else {
+                            let (name, id, set) = (&layer.name, tile.id(), &tile.get_tileset().name);
+                            fail!("the layer `{name}` has at {x},{y} tile {id} of `{set}`, which has no class")
+                        };
+                        *number.insert(self.tile_of(&class))
+                    }
                 };
-                self.classes.push(class.into());
-                number.insert(self.classes.len() as u32);
             }
-            painted.tiles.push(numbers[&key]);
+            rows.push(row.into());
         }
-        Ok(painted)
-    }
-
-    fn class(&self, tile: u32) -> Option<&Name> {
-        self.classes.get((tile as usize).checked_sub(1)?)
-    }
-
-    pub fn locate_class(&self, class: &str) -> Origin {
-        self.file.locate_text(&format!(r#"="{class}""#))
-    }
-
-    /// The templates that the `objects` layers place, and where.
-    pub fn objects(&self) -> impl Iterator<Item = (&str, i32, i32)> {
-        let layers = self.painted.iter().filter(|painted| painted.role == "objects");
-        layers
-            .flat_map(|painted| painted.tiles.iter().zip(cells(&self.layer)))
-            .filter_map(|(&tile, (x, y))| Some((self.class(tile)?.as_str(), x, y)))
-    }
-
-    /// Adds the layer to the map. The objects that its cells name must have their ids already.
-    pub fn install(&self, world: &mut World) -> Result<()> {
-        let layers: Vec<_> = self.painted.iter().filter(|painted| painted.role != "objects").collect();
-        let (mut kinds, mut numbers, mut tiles) = (FxHashMap::<Vec<u32>, u32>::default(), Vec::new(), Vec::new());
-        for index in 0..(self.layer.columns * self.layer.rows) as usize {
-            tiles.clear();
-            tiles.extend(layers.iter().map(|painted| painted.tiles[index]));
-            if !kinds.contains_key(&tiles) {
-                let cell = self.cell(world, layers.iter().map(|painted| painted.role).zip(tiles.iter().copied()))?;
-                kinds.insert(tiles.clone(), world.map_mut().number_kind(cell));
-            }
-            numbers.push(kinds[&tiles]);
-        }
-        world.map_mut().put_layer(Layer { name: self.layer.name.clone(), cells: numbers, ..self.layer });
+        self.sheets.push(Sheet { name: self.free_sheet_name(&layer.name), role, rows });
         Ok(())
     }
 
-    fn cell(&self, world: &World, tiles: impl Iterator<Item = (&'static str, u32)>) -> Result<Value> {
-        let (field, names) = (&world.map().field, Unchecked(world));
-        let mut cell = field.initial(&names)?;
-        for (role, class) in tiles.filter_map(|(role, tile)| Some((role, self.class(tile)?))) {
-            let value = match role {
-                "flags" => Value::list(
-                    cell.entry("flags").as_items().unwrap_or_default().iter().cloned().chain([class.clone().into()]),
-                ),
-                "variant" => class.parse().map_or_else(|_| class.clone().into(), Value::Int),
-                _ => class.clone().into(),
-            };
-            cell = field
-                .coerce_over(record! { role => value }, &cell, &names)
-                .map_err(|error| error.at(self.locate_class(class)))?;
-        }
-        Ok(cell)
+    /// `wanted`, with a number after it if a sheet has that name.
+    pub fn free_sheet_name(&self, wanted: &str) -> Name {
+        let mut names = [wanted.into()].into_iter().chain((2..).map(|number| format!("{wanted} {number}").into()));
+        names.find(|name| self.sheets.iter().all(|sheet| sheet.name != *name)).expect("the numbers do not run out")
     }
-}
-
-fn cells(layer: &Layer) -> impl Iterator<Item = (i32, i32)> + use<> {
-    let columns = layer.columns;
-    (0..layer.rows).flat_map(move |y| (0..columns).map(move |x| (x, y)))
 }
 
 /// The path with `..` taken out, unless it leaves the mod.

@@ -15,7 +15,14 @@ struct Scope<'a> {
     viewer: Option<&'a Viewer>,
 }
 
-pub(super) fn run(query: &Query, world: &World, parameters: &Value, viewer: Option<&Viewer>) -> Result<Vec<Value>> {
+/// `finish` is given each row, and the objects that it came from.
+pub(super) fn run<T>(
+    query: &Query,
+    world: &World,
+    parameters: &Value,
+    viewer: Option<&Viewer>,
+    finish: impl Fn(Value, &[ObjectId]) -> T,
+) -> Result<Vec<T>> {
     let given = parameters.entries()?;
     // Lua cannot put nil in a table, so one that is left out is NULL, unless it looks like a mistake.
     // A screen gives all that it has, and leaves out what is not set yet.
@@ -66,7 +73,7 @@ pub(super) fn run(query: &Query, world: &World, parameters: &Value, viewer: Opti
         let values = scope.all(query.columns.iter().map(|(_, expr)| expr), group)?;
         let row = Value::record(query.columns.iter().map(|(name, _)| name.clone()).zip(values));
         if !query.distinct || seen.insert(row.clone()) {
-            rows.push(row);
+            rows.push(finish(row, group));
         }
     }
     Ok(rows.split_off(offset.min(rows.len())))

@@ -2,10 +2,12 @@
 
 mod eval;
 mod parse;
+mod table;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+pub use table::{FieldAt, Table};
 
 use crate::{Error, Game, LogicId, Name, Result, Value, declare::Member, world::Viewer};
 
@@ -100,6 +102,6 @@ impl Game {
             }
             self.queries.insert(sql.into(), query.into());
         }
-        eval::run(&self.queries[sql], self, parameters, viewer).map_err(about)
+        eval::run(&self.queries[sql], self, parameters, viewer, |row, _| row).map_err(about)
     }
 }

@@ -99,7 +99,7 @@ impl Game {
                 .iter()
                 .any(|saved| (&saved.name, &saved.version) == (&each.manifest.name, &each.manifest.version))
         };
-        let mut gained = (!mods.iter().all(is_saved)).then(|| Plan::read(&mods, &mut game)).transpose()?;
+        let gained = (!mods.iter().all(is_saved)).then(|| Plan::read(&mods, &mut game)).transpose()?;
         let mut migrations = Vec::new();
         pass(&mut game, &mut |game, line| match line {
             Line::Counters(counters) => game.restore_counters(*counters),
@@ -115,9 +115,8 @@ impl Game {
             }
             _ => Ok(()),
         })?;
-        if let Some(plan) = &mut gained {
-            plan.shape(&mut game)?;
-            plan.fill(&mut game)?.into_iter().try_for_each(|object| game.greet(object, 0))?;
+        if let Some(plan) = gained {
+            plan.build(&mut game)?.into_iter().try_for_each(|object| game.greet(object, 0))?;
         }
         for (object, logic, values) in migrations {
             game.notify(object, logic, Builtin::Migrate, values)?;

@@ -200,7 +200,8 @@ impl World {
         round.map(|(dx, dy)| centre.offset(dx, dy)).filter(|&place| self.map().contains(place)).collect()
     }
 
-    fn look_of(&self, object: Option<ObjectId>) -> Name {
+    /// The patch that draws it; empty if none does.
+    pub fn look_of(&self, object: Option<ObjectId>) -> Name {
         object.and_then(|object| self.semantic(object, "look").as_str()).unwrap_or_default().into()
     }
 
@@ -217,7 +218,7 @@ impl World {
     }
 
     /// The object as it is drawn, wherever it stands.
-    fn sprite_of(&self, object: ObjectId) -> Sprite {
+    pub fn sprite_of(&self, object: ObjectId) -> Sprite {
         let registry = self.registry();
         let slots = self.logics_of(object).iter().flat_map(|&logic| &registry.logic(logic).fields);
         let seen =
@@ -232,13 +233,29 @@ impl World {
             }
             _ => None,
         });
-        let template = self.find_identity(object).and_then(|identity| identity.template);
-        let name = Some(self.name(object)).filter(|&name| template.is_none_or(|template| self.name(template) != name));
         Sprite {
             look: self.look_of(Some(object)),
-            name: name.unwrap_or_default().into(),
+            name: self.own_name(object).into(),
             fields: Value::record(Names::from_iter(fields)),
             ..Sprite::default()
+        }
+    }
+
+    /// The land from any cell, with all that has a `look`, whatever any player knows.
+    pub fn survey(&self, from: Place, facing: Direction, hour: f64, depth: i64) -> View {
+        let (places, ahead) = (self.cells_around(from, depth), self.map().neighbour(from, facing));
+        let sprites = places.iter().flat_map(|&place| {
+            let sprite =
+                move |&object| Sprite { x: place.x, y: place.y, near: Some(place) == ahead, ..self.sprite_of(object) };
+            self.at(place).iter().map(sprite).filter(|sprite| !sprite.look.is_empty())
+        });
+        let layer = self.map().layer(from.layer).name.clone();
+        View {
+            day: self.day(),
+            eye: Some(Eye { id: Name::default(), x: from.x, y: from.y, layer, facing, hour }),
+            cells: places.iter().map(|&place| self.cell_view(place)).collect(),
+            sprites: sprites.collect(),
+            ..View::default()
         }
     }
 

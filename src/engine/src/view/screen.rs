@@ -282,6 +282,8 @@ pub enum Action {
     /// Waits for the key that is to do what this one does.
     Rebind(Name),
     ResetKeys,
+    /// Opens the editor.
+    Edit,
     Quit,
 }
 

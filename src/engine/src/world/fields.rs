@@ -2,7 +2,7 @@
 
 use super::{Change, storage::Slot};
 use crate::{
-    Author, Direction, Error, FromValue, Key, Kind, LogicId, ObjectId, Place, Result, SlotRef, Value, World,
+    Changer, Direction, Error, Field, FromValue, Key, Kind, LogicId, ObjectId, Place, Result, SlotRef, Value, World,
     declare::Unchecked,
 };
 
@@ -89,9 +89,25 @@ impl World {
         Ok(())
     }
 
-    /// The handler that last changed the field; `None` if a file or a script did.
-    pub fn last_author(&self, object: ObjectId, slot: SlotRef) -> Option<Author> {
-        self.storage.slot(object, slot)?.author
+    /// Who last changed the field; `None` if it is as the game began.
+    pub fn last_author(&self, object: ObjectId, slot: SlotRef) -> Option<Changer> {
+        let Slot { author, step, .. } = self.storage.slot(object, slot)?;
+        author.map(Changer::Handler).or((*step != 0).then_some(Changer::Outside))
+    }
+
+    /// Carries that over from another copy of the game.
+    pub(crate) fn credit(&mut self, object: ObjectId, slot: SlotRef, changer: Changer) {
+        match (self.storage.slot_mut(object, slot), changer) {
+            (None, _) => {}
+            (Some(slot), Changer::Handler(author)) => slot.author = Some(author),
+            // No step ever has this serial.
+            (Some(slot), Changer::Outside) => slot.step = u32::MAX,
+        }
+    }
+
+    /// The value that a field starts with, or a new item of a list.
+    pub fn initial(&self, field: &Field) -> Result<Value> {
+        field.initial(&Unchecked(self))
     }
 
     pub fn slot<T>(&self, key: &Key<T>) -> Result<SlotRef> {
@@ -116,6 +132,12 @@ impl World {
 
     pub fn name(&self, object: ObjectId) -> &str {
         self.value(object, SlotRef::NAME).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// Its name, unless that is just its template's.
+    pub fn own_name(&self, object: ObjectId) -> &str {
+        let is_own = |name: &&str| self.template(object).is_none_or(|template| self.name(template) != *name);
+        Some(self.name(object)).filter(is_own).unwrap_or_default()
     }
 
     pub fn location(&self, object: ObjectId) -> Option<Place> {

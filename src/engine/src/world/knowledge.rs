@@ -91,6 +91,10 @@ impl World {
         self.holders_of_any(self.registry.find_logic("player"))
     }
 
+    pub fn first_player(&self) -> crate::Result<ObjectId> {
+        self.players().first().copied().ok_or_else(|| crate::Error::new("the scenario has no player"))
+    }
+
     pub fn discovery(&self, player: ObjectId, place: Place) -> Discovery {
         let level = || {
             let cells = self.knowledge.get(&player)?.cells.get(place.layer.0 as usize)?;

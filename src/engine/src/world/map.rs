@@ -19,11 +19,16 @@ impl Layer {
     /// The longest side a layer may have.
     pub const MAX_SIDE: i32 = 4096;
 
-    pub(crate) fn check_size(columns: i64, rows: i64) -> Result<()> {
+    pub fn check_size(columns: i64, rows: i64) -> Result<()> {
         if [columns, rows].iter().any(|side| !(1..=Self::MAX_SIDE.into()).contains(side)) {
             fail!("a map of {columns} × {rows} is outside the limit of 1 to {} a side", Self::MAX_SIDE);
         }
         Ok(())
+    }
+
+    /// Each cell of a row, as an index into [`Map::kinds`].
+    pub fn row(&self, y: i32) -> &[u32] {
+        &self.cells[(y * self.columns) as usize..][..self.columns as usize]
     }
 
     pub(crate) fn index(&self, place: Place) -> Option<usize> {
@@ -57,6 +62,12 @@ impl Map {
         let index = self.layers.iter().position(|other| other.name == layer.name).unwrap_or(self.layers.len());
         self.layers.splice(index..self.layers.len().min(index + 1), [layer]);
         LayerId(index as u16)
+    }
+
+    /// A layer's cells, for the caller to put back. There are none if there is no such layer.
+    pub(crate) fn take_cells(&mut self, name: &str) -> Vec<u32> {
+        let layer = self.layers.iter_mut().find(|layer| layer.name == name);
+        layer.map(|layer| std::mem::take(&mut layer.cells)).unwrap_or_default()
     }
 
     pub fn layer(&self, id: LayerId) -> &Layer {
@@ -108,6 +119,11 @@ impl Map {
 
     pub fn terrain(&self, place: Place) -> Option<ObjectId> {
         self.cell(place)?.entry("terrain").as_object()
+    }
+
+    /// Every record that a cell has had, by its number.
+    pub fn kinds(&self) -> &[Value] {
+        &self.kinds
     }
 
     pub(crate) fn kind(&self, number: u32) -> &Value {

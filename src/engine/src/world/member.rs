@@ -10,7 +10,7 @@ impl World {
             Value::Nil => Ok(Value::Nil),
             &Value::Object(object) => Ok(match name {
                 "id" => self.id(object).clone().into(),
-                "template" => self.find_identity(object).and_then(|identity| identity.template).into(),
+                "template" => self.template(object).into(),
                 _ => match self.registry.member(name)? {
                     Member::Field(slot) => self.value_for(object, slot, viewer),
                     Member::Logic(logic) => {
@@ -117,7 +117,7 @@ fn censor(value: &Value, field: &Field, allowed: &dyn Fn(Known) -> bool) -> Valu
 
 impl Field {
     /// A record's field.
-    pub(crate) fn inner(&self, name: &str) -> Result<&Field> {
+    pub fn inner(&self, name: &str) -> Result<&Field> {
         let Kind::Record(fields) = &self.kind else { crate::fail!("only a record has fields such as `{name}`") };
         fields.get(name).ok_or_else(|| Error::unknown("field", name, fields.keys()))
     }

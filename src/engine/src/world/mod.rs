@@ -20,7 +20,7 @@ pub use map::{Layer, Map};
 pub use objects::ObjectId;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-pub use storage::Author;
+pub use storage::{Author, Changer};
 pub(crate) use storage::{Dormant, Identity};
 
 use crate::{Name, Registry};

@@ -143,6 +143,15 @@ impl World {
         self.find_identity(object).is_some_and(|identity| identity.is_template)
     }
 
+    /// What the object was made from.
+    pub fn template(&self, object: ObjectId) -> Option<ObjectId> {
+        self.find_identity(object)?.template
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = ObjectId> {
+        self.claimed().filter(|&object| self.is_template(object))
+    }
+
     /// The object's Logics, in the order they were added.
     pub fn logics_of(&self, object: ObjectId) -> &[LogicId] {
         self.find_identity(object).map_or(&[], |identity| &identity.logics)

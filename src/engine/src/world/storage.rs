@@ -22,6 +22,13 @@ pub struct Author {
     pub logic: LogicId,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Changer {
+    Handler(Author),
+    /// The editor or a script.
+    Outside,
+}
+
 #[derive(Clone)]
 pub(crate) struct Slot {
     pub value: Value,

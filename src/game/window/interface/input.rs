@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// It works on every screen, and cannot be rebound.
+const EDITOR_KEY: &str = "F2";
+
 pub(super) enum Input {
     Key(Name),
     Text(String),
@@ -121,6 +124,7 @@ impl Interface {
                 options.reset_keys();
                 Ok(())
             }),
+            Action::Edit => self.wants_editor = true,
             Action::Quit => self.exit = Some(0),
         }
     }
@@ -128,11 +132,14 @@ impl Interface {
     fn press(&mut self, pressed: Name) {
         if let Some(Prompt::Key(key)) = self.prompt.take_if(|prompt| matches!(prompt, Prompt::Key(_))) {
             return self.change_options(|options| {
-                if pressed != "Escape" {
+                if pressed != "Escape" && pressed != EDITOR_KEY {
                     options.rebind(key, pressed);
                 }
                 Ok(())
             });
+        }
+        if pressed == EDITOR_KEY {
+            return self.act(Action::Edit);
         }
         let (on_landscape, (_, screen)) =
             (self.is_on_landscape(), self.screens().next().expect("the landscape is always there"));

@@ -3,7 +3,11 @@
 mod input;
 mod show;
 
-use std::{collections::VecDeque, sync::mpsc::TryRecvError, time::Instant};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, mpsc::TryRecvError},
+    time::Instant,
+};
 
 use gloaming_engine::{Action, Error, ModSet, Name, Result, Screen, Value};
 use gloaming_scene::{Art, Camera, Scene};
@@ -29,7 +33,7 @@ enum Prompt {
 }
 
 pub struct Interface {
-    simulation: Simulation,
+    pub simulation: Simulation,
     reply: Reply,
     /// Whether a request has not been answered yet. Input waits for it, as the answer may open a screen.
     waiting: bool,
@@ -46,8 +50,13 @@ pub struct Interface {
     opened: Instant,
     portraits: Portraits,
     chart: ChartPane,
-    art_sources: Vec<String>,
-    pub art: Art,
+    /// Those of the game on show.
+    pub mods: ModSet,
+    pub art: Arc<Art>,
+    /// Art that the editor has loaded, which may save loading it again.
+    pub spare_art: Option<Arc<Art>>,
+    /// Whether the player has asked for the editor.
+    pub wants_editor: bool,
     /// Changes whenever `art` does.
     pub art_serial: u32,
     pub options: Options,
@@ -74,8 +83,10 @@ impl Interface {
             opened: Instant::now(),
             portraits: Portraits::default(),
             chart: ChartPane::default(),
-            art_sources: Art::sources(&mods),
-            art: Art::load(&mods)?,
+            art: Art::load(&mods)?.into(),
+            mods,
+            spare_art: None,
+            wants_editor: false,
             art_serial: 1,
             options: Options::load()?,
             exit: None,
@@ -94,13 +105,13 @@ impl Interface {
     }
 
     /// Calls `on_reply` for each reply that has come.
-    pub fn receive(&mut self, mut on_reply: impl FnMut()) {
+    pub fn receive(&mut self, mut on_reply: impl FnMut(&Reply)) {
         loop {
             match self.simulation.replies.try_recv() {
                 Ok((reply, mods)) => {
                     self.accept(reply);
-                    mods.inspect(|mods| self.load_art(mods));
-                    on_reply();
+                    mods.into_iter().for_each(|mods| self.load_art(mods));
+                    on_reply(&self.reply);
                 }
                 Err(TryRecvError::Empty) => return self.work_through_inputs(),
                 Err(TryRecvError::Disconnected) => return self.exit = Some(1),
@@ -108,19 +119,23 @@ impl Interface {
         }
     }
 
-    fn load_art(&mut self, mods: &ModSet) {
-        if Art::sources(mods) != self.art_sources {
-            match Art::load(mods) {
-                Ok(art) => {
-                    (self.art, self.art_sources, self.art_serial) = (art, Art::sources(mods), self.art_serial + 1)
-                }
+    fn load_art(&mut self, mods: ModSet) {
+        if !self.art.is_of(&mods) {
+            let spare = self.spare_art.clone().filter(|art| art.is_of(&mods));
+            match spare.map_or_else(|| Art::load(&mods).map(Arc::new), Ok) {
+                Ok(art) => (self.art, self.art_serial) = (art, self.art_serial + 1),
                 Err(error) => self.complain(error),
             }
             (self.portraits, self.chart) = Default::default();
         }
+        self.mods = mods;
     }
 
-    fn complain(&mut self, error: impl ToString) {
+    pub fn is_playing(&self) -> bool {
+        self.reply.playing
+    }
+
+    pub fn complain(&mut self, error: impl ToString) {
         let error = error.to_string();
         if !self.errors.contains(&error) {
             eprintln!("error: {error}");
@@ -129,13 +144,11 @@ impl Interface {
     }
 
     fn accept(&mut self, mut reply: Reply) {
-        if reply.answers {
-            self.waiting = false;
-            if reply.jumped {
-                self.change_screens(Vec::clear);
-            }
+        self.waiting &= !reply.answers;
+        if reply.jumped {
+            self.change_screens(Vec::clear);
         }
-        if reply.answers || reply.notice.is_some() {
+        if reply.answers || reply.jumped || reply.notice.is_some() {
             self.notice = reply.notice.take();
             self.errors.retain(|error| reply.errors.contains(error));
         }
