@@ -10,7 +10,7 @@ use crate::support::{Desk, assert_no_faults, lua, repository, start};
 const TME: &str = env!("GLOAMING_TME");
 
 /// A desk with the import in `lom`, and that folder's path.
-fn imported() -> (Desk, String) {
+pub fn imported() -> (Desk, String) {
     let desk = Desk::new();
     desk.gloaming(&["import", "tme", &format!("{TME}/lom"), "--out", "lom"]).ok();
     let folder = desk.path("lom").display().to_string();

@@ -5,6 +5,7 @@ mod support;
 mod bad_input;
 mod classic;
 mod command_line;
+mod editor;
 mod fields;
 mod logics;
 mod messages;

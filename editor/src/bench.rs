@@ -162,8 +162,8 @@ impl<'a> Bench<'a> {
         Some(self.world.name(object)).filter(|name| !name.is_empty()).unwrap_or(self.world.id(object))
     }
 
-    pub fn icon(&mut self, ui: &Ui, object: ObjectId, is_terrain: bool) -> Option<egui::TextureId> {
-        self.icons.get(ui, self.art?, self.world, object, is_terrain)
+    pub fn icon(&mut self, ui: &Ui, object: ObjectId, is_terrain: bool, side: f32) -> Option<egui::TextureId> {
+        self.icons.get(ui, self.art?, self.world, object, is_terrain, side)
     }
 }
 

@@ -7,7 +7,6 @@ use gloaming_engine::{Chart, Name, ObjectId, World};
 use gloaming_scene::{Art, ChartWindow, Scene};
 
 pub const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-const ICON_PIXELS: u32 = 72;
 
 pub fn pixels(ui: &Ui, space: Rect) -> [u32; 2] {
     <[f32; 2]>::from(space.size() * ui.pixels_per_point()).map(|side| (side.round() as u32).clamp(1, 4096))
@@ -31,23 +30,32 @@ impl Canvas {
     }
 }
 
-/// One small picture for each patch, as terrain and as a thing.
+/// One small picture for each patch, as terrain and as a thing, at each size that has been wanted.
 #[derive(Default)]
-pub(crate) struct Icons(HashMap<(Name, bool), Option<TextureHandle>>);
+pub(crate) struct Icons(HashMap<(Name, bool, u32), Option<TextureHandle>>);
 
 impl Icons {
-    /// `None` if nothing draws the object.
-    pub fn get(&mut self, ui: &Ui, art: &Art, world: &World, object: ObjectId, is_terrain: bool) -> Option<TextureId> {
-        let (look, size) = (world.look_of(Some(object)), [ICON_PIXELS; 2]);
-        let draw = |(look, _): &(Name, bool)| {
+    /// For showing `side` points wide. `None` if nothing draws the object.
+    pub fn get(
+        &mut self,
+        ui: &Ui,
+        art: &Art,
+        world: &World,
+        object: ObjectId,
+        is_terrain: bool,
+        side: f32,
+    ) -> Option<TextureId> {
+        let side = ((side * ui.pixels_per_point()) as u32).clamp(16, 256).next_power_of_two();
+        let (look, size) = (world.look_of(Some(object)), [side; 2]);
+        let draw = |(look, ..): &(Name, bool, u32)| {
             let scene = if is_terrain {
                 let cell = Chart { columns: 1, rows: 1, looks: vec![look.clone()], cells: vec![1], ..Chart::default() };
-                art.chart(&cell, ChartWindow::about([0.0, -0.12], 1.3, size), size)
+                art.chart(&cell, ChartWindow::about([0.0, -0.1], 1.05, size), size)
             } else {
                 art.portrait(&world.sprite_of(object), size)
             };
             (!scene.quads.is_empty()).then(|| texture(ui, art, &scene))
         };
-        self.0.entry((look, is_terrain)).or_insert_with_key(draw).as_ref().map(TextureHandle::id)
+        self.0.entry((look, is_terrain, side)).or_insert_with_key(draw).as_ref().map(TextureHandle::id)
     }
 }

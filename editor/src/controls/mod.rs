@@ -19,6 +19,14 @@ pub(crate) fn named(response: Response, name: &str) -> Response {
     response
 }
 
+/// A drop-down list, with the same small arrow as the menus that can be searched.
+pub(crate) fn drop_down(salt: &str, chosen: &str) -> egui::ComboBox {
+    egui::ComboBox::from_id_salt(salt).selected_text(chosen).icon(|ui, space, visuals, _| {
+        let font = egui::TextStyle::Button.resolve(ui.style());
+        ui.painter().text(space.right_center(), egui::Align2::RIGHT_CENTER, "▾", font, visuals.text_color());
+    })
+}
+
 /// A button that shows only a sign.
 pub(crate) fn sign(ui: &mut Ui, sign: &str, name: &str) -> Response {
     let button = egui::Button::new(egui::RichText::new(sign).monospace().size(15.0)).frame_when_inactive(false);

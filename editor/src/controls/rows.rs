@@ -248,15 +248,15 @@ fn row(ui: &mut Ui, heading: &Heading, end: &mut dyn FnMut(&mut Ui), control: im
 
 fn show_label(ui: &mut Ui, Heading { label, name, doc, note }: &Heading) {
     ui.spacing_mut().item_spacing.x = 3.0;
+    let mut mark = |sign: RichText, meaning: String| {
+        let response = ui.label(sign).on_hover_text(&meaning);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &meaning));
+    };
     if note.is_mixed {
-        named(ui.colored_label(theme::GOLD, "≠"), &format!("{name} differs"))
-            .on_hover_text("The selected objects differ. The first one's is shown.");
+        mark(RichText::new("≠").color(theme::GOLD), format!("Their {name} differs. The first one's is shown."));
     }
     if let Some(semantic) = &note.semantic {
-        let text = format!("Bound to the semantic `{semantic}`");
-        ui.label(RichText::new("◆").small().color(theme::SEMANTIC))
-            .on_hover_text(&text)
-            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
+        mark(RichText::new("◆").small().color(theme::SEMANTIC), format!("Bound to the semantic `{semantic}`"));
     }
     let mut text = egui::text::LayoutJob::default();
     let colour = if note.is_inherited { theme::FADED } else { theme::VELLUM };

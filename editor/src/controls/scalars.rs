@@ -3,7 +3,7 @@
 use egui::{Color32, DragValue, Sense, Slider, SliderClamping, Stroke, TextEdit, Ui, vec2};
 use gloaming_engine::{Direction, Field, Kind, Name, Value};
 
-use super::named;
+use super::{drop_down, named};
 use crate::theme;
 
 /// Text that is longer than this gets a box of several lines.
@@ -80,7 +80,7 @@ pub(crate) fn text_on_enter(ui: &mut Ui, name: &str, text: &str) -> Option<Strin
 }
 
 pub(super) fn choice(ui: &mut Ui, name: &str, choices: &[Name], chosen: &str) -> Option<Value> {
-    let menu = egui::ComboBox::from_id_salt("choice").selected_text(chosen).width(ui.available_width()).truncate();
+    let menu = drop_down("choice", chosen).width(ui.available_width()).truncate();
     let shown = menu.show_ui(ui, |ui| {
         let clicked = choices.iter().filter(|choice| ui.selectable_label(*choice == chosen, choice.as_str()).clicked());
         clicked.last().cloned()

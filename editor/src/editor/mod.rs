@@ -259,6 +259,7 @@ impl Editor {
         let mut style = egui_dock::Style::from_egui(ui.style());
         (style.tab.tab_body.inner_margin, style.tab.inactive.text_color) = (6.into(), theme::FADED);
         (style.tab.active.text_color, style.tab.focused.text_color) = (theme::GOLD, theme::GOLD);
+        style.separator.extra = 70.0;
         style.overlay.selection_color = theme::GOLD.gamma_multiply(0.3);
         let dock = DockArea::new(&mut self.dock).style(style).show_close_buttons(false);
         let dock = dock.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);

@@ -71,6 +71,8 @@ struct Piece {
     /// The space and comments that lead up to it.
     before: String,
     body: String,
+    /// A comment between it and its comma.
+    gap: String,
     /// The comment that ends its line.
     after: String,
 }
@@ -178,8 +180,8 @@ impl Rewriter<'_> {
             let comment = gap.split_once('\n').map(|(line, _)| line).filter(|line| line.trim_start().starts_with("//"));
             let before_comma = Some(&self.0[end..item.comma.unwrap_or(end)]).filter(|gap| gap.contains('/'));
             from += comment.map_or(0, str::len);
-            let after = [before_comma, comment].into_iter().flatten().collect();
-            pieces.push(Piece { before, body: String::new(), after });
+            let [gap, after] = [before_comma, comment].map(|text| text.unwrap_or_default().into());
+            pieces.push(Piece { before, body: String::new(), gap, after });
         }
         (pieces, self.0[from..span.end - 1].into())
     }
@@ -197,7 +199,7 @@ impl Rewriter<'_> {
         // What led up to the items that are gone.
         let mut orphaned: Option<String> = None;
         let orphan = |orphaned: &mut Option<String>, gone: Piece| {
-            *orphaned = Some(joined(orphaned.take(), gone.before) + gone.after.trim_start());
+            *orphaned = Some(joined(orphaned.take(), gone.before) + (gone.gap + &gone.after).trim_start());
         };
         if items.is_empty() {
             orphaned = Some(std::mem::replace(&mut closing, format!("\n{outer}")));
@@ -217,7 +219,7 @@ impl Rewriter<'_> {
                         Some((_, first)) if pieces.is_empty() => std::mem::replace(&mut first.before, " ".into()),
                         _ => " ".into(),
                     };
-                    Piece { before, body, after: String::new() }
+                    Piece { before, body, gap: String::new(), after: String::new() }
                 }
             };
             pieces.push(Piece { before: joined(orphaned.take(), piece.before), ..piece });
@@ -228,8 +230,8 @@ impl Rewriter<'_> {
 
         let (mut text, count) = (String::from(&self.0[span.start..=span.start]), pieces.len());
         let ends_in_comma = items.last().is_none_or(|last| last.comma.is_some());
-        for (Piece { before, body, after }, number) in pieces.into_iter().zip(1..) {
-            text.extend([before.as_str(), &body, if number < count || ends_in_comma { "," } else { "" }, &after]);
+        for (Piece { before, body, gap, after }, number) in pieces.into_iter().zip(1..) {
+            text.extend([before.as_str(), &body, &gap, if number < count || ends_in_comma { "," } else { "" }, &after]);
         }
         text + &closing + &self.0[span.end - 1..span.end]
     }

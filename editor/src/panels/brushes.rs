@@ -102,7 +102,7 @@ fn brush(ui: &mut Ui, bench: &mut Bench, role: Role, class: &Name) {
         3,
         if role == Role::Objects { theme::VELLUM } else { Color32::from_rgb(red, green, blue) },
     );
-    match object.and_then(|object| bench.icon(ui, object, role == Role::Terrain)) {
+    match object.and_then(|object| bench.icon(ui, object, role == Role::Terrain, ROW_HEIGHT)) {
         Some(icon) => _ = ui.painter().image(icon, swatch, WHOLE, Color32::WHITE),
         None => ui.painter().extend(
             object.filter(|_| role == Role::Objects).map(|object| super::map::token(bench.world, object, swatch)),

@@ -45,7 +45,7 @@ pub(crate) fn usual_layout() -> DockState<Tab> {
     let [middle, _] = tree.split_right(NodeIndex::root(), 0.71, vec![Tab::Inspector]);
     let [middle, left] = tree.split_left(middle, 0.3, vec![Tab::Objects, Tab::Brushes]);
     tree.split_below(left, 0.64, vec![Tab::Preview]);
-    tree.split_below(middle, 0.84, vec![Tab::Problems]);
+    tree.split_below(middle, 0.86, vec![Tab::Problems]);
     dock
 }
 
@@ -97,6 +97,11 @@ impl egui_dock::TabViewer for Viewer<'_> {
             Tab::Files => panels.files.show(ui, bench, self.problems),
             Tab::Problems => problems::show(ui, bench, self.problems),
         }
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        let name = format!("{} tab", self.title(tab).text());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
     }
 
     /// Each panel scrolls its own list, under controls that stay put.

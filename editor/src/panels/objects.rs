@@ -14,6 +14,9 @@ use crate::{
     theme,
 };
 
+/// With more than this, no one of them says what an object is.
+const MANY_LOGICS: usize = 5;
+
 #[derive(Default)]
 pub(super) struct ObjectsPanel {
     wanted: String,
@@ -33,6 +36,7 @@ fn group_of(world: &World, object: ObjectId) -> Name {
         logics.iter().filter(|logic| logics.iter().all(|&other| !registry.logic(other).needs.contains(logic)));
     match main.next() {
         _ if world.is_template(object) => "templates".into(),
+        _ if logics.len() > MANY_LOGICS => "with many Logics".into(),
         None => "with no Logic".into(),
         Some(&logic) => registry.logic(logic).name.clone(),
     }

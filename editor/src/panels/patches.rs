@@ -1,12 +1,12 @@
 //! Any patch, with a control for each variable that its conditions name.
 
-use egui::{Button, ComboBox, DragValue, Panel, ScrollArea, Slider, TextEdit, Ui};
+use egui::{Button, DragValue, Panel, ScrollArea, Slider, TextEdit, Ui};
 use gloaming_engine::{Name, Value};
 use gloaming_scene::Variable;
 
 use crate::{
     bench::Bench,
-    controls::{named, plain_row},
+    controls::{drop_down, named, plain_row},
     pictures::{Canvas, pixels},
     theme,
 };
@@ -79,11 +79,13 @@ impl PatchesPanel {
                 value = Value::from_f64(number);
             }
             Variable::Choice(choices) => {
-                let text = |value: &Value| match value {
-                    Value::Nil => "anything else".into(),
-                    value => value.as_str().map_or_else(|| serde_json::json!(value).to_string(), Into::into),
+                let text = |value: &Value| -> String {
+                    match value {
+                        Value::Nil => "anything else".into(),
+                        value => value.as_str().map_or_else(|| serde_json::json!(value).to_string(), Into::into),
+                    }
                 };
-                let menu = ComboBox::from_id_salt(name).selected_text(text(&value)).show_ui(ui, |ui| {
+                let menu = drop_down(name, &text(&value)).show_ui(ui, |ui| {
                     for choice in [&Value::Nil].into_iter().chain(choices) {
                         ui.selectable_value(&mut value, choice.clone(), text(choice));
                     }

@@ -66,6 +66,6 @@ impl Table {
         if std::mem::replace(&mut self.seat.stamps[0], screens) != self.seat.stamps[0] {
             return Some(self.seat.game.reload_screens().map(|()| notice("The screens are reloaded.")));
         }
-        (mods.lua_stamps() != self.seat.stamps[1]).then(|| self.reload_logics(mods))
+        (mods.lua_stamps() != self.seat.stamps[1]).then(|| self.reload_logics(mods.listed_again()))
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 pub(super) fn heading(ui: &mut Ui, bench: &mut Bench, selected: &Selected) {
     let first = selected.objects[0];
     ui.horizontal(|ui| {
-        if let Some(icon) = bench.icon(ui, first, false) {
+        if let Some(icon) = bench.icon(ui, first, false, 30.0) {
             let space = ui.allocate_space(vec2(30.0, 30.0)).1;
             ui.painter().rect_filled(space, 3, theme::VELLUM);
             ui.painter().image(icon, space.shrink(1.0), WHOLE, egui::Color32::WHITE);

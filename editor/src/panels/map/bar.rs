@@ -1,11 +1,11 @@
 //! The controls above the map.
 
-use egui::{ComboBox, DragValue, Key, Ui};
+use egui::{DragValue, Key, Ui};
 
 use super::{MapPanel, things::Arrows};
 use crate::{
     bench::{Bench, Intent, Tool},
-    controls::named,
+    controls::{drop_down, named},
     editor::Dialog,
 };
 
@@ -55,7 +55,7 @@ impl MapPanel {
 
 fn layers(ui: &mut Ui, bench: &mut Bench) {
     let (world, current) = (bench.world, bench.focus.layer.clone());
-    let menu = ComboBox::from_id_salt("layer").selected_text(current.as_str()).width(80.0).show_ui(ui, |ui| {
+    let menu = drop_down("layer", &current).width(80.0).show_ui(ui, |ui| {
         let mut layers = Vec::from_iter(world.map().layers().map(|(_, layer)| layer));
         layers.sort_by_key(|layer| std::cmp::Reverse(layer.height));
         for layer in layers {

@@ -99,7 +99,8 @@ impl Land {
         let opacity = Color32::WHITE.gamma_multiply(if is_tinted { 0.45 } else { 1.0 });
         for (y, x) in rows.flat_map(|y| columns.clone().map(move |x| (y, x))) {
             let kind = layer.row(y)[x as usize];
-            let icon = || bench.icon(ui, world.map().kinds()[kind as usize].entry("terrain").as_object()?, true);
+            let icon =
+                || bench.icon(ui, world.map().kinds()[kind as usize].entry("terrain").as_object()?, true, lens.cell);
             if let Some(mesh) = meshes.entry(kind).or_insert_with(|| { icon }().map(Mesh::with_texture)) {
                 mesh.add_rect_with_uv(lens.rect([x, y]), WHOLE, opacity);
             }

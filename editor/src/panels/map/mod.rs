@@ -109,7 +109,7 @@ impl MapPanel {
             lens.centre -= response.drag_delta() / lens.cell;
         }
         if let Some(pointer) = response.hover_pos() {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 160.0).exp());
+            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
             let (offset, cell) =
                 (pointer - space.center(), (lens.cell * factor).clamp(ZOOM.0.min(fitting.cell), ZOOM.1));
             (lens.centre, lens.cell) = (lens.centre + (offset / lens.cell - offset / cell), cell);

@@ -72,8 +72,9 @@ pub(in crate::panels) fn token(world: &World, object: ObjectId, space: Rect) -> 
 
 /// Where one of `count` objects on a cell is drawn.
 fn spot(cell: Rect, index: usize, count: usize) -> Rect {
-    let corner = [vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, -1.0)][index % MAX_ON_A_CELL];
-    let (shift, size) = if count == 1 { (0.0, 0.8) } else { (0.21, 0.58) };
+    let corner = [vec2(1.0, 1.0), vec2(-1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0)][index % MAX_ON_A_CELL];
+    // Close up there is room to leave the terrain's picture in sight.
+    let (shift, size) = if count == 1 && cell.width() < SMALLEST_NAMED { (0.0, 0.8) } else { (0.22, 0.54) };
     Rect::from_center_size(cell.center() + corner * cell.width() * shift, cell.size() * size)
 }
 
@@ -144,7 +145,7 @@ impl Things {
 fn paint_cell(ui: &Ui, bench: &mut Bench, cell: Rect, objects: &[ObjectId]) {
     for (index, &object) in objects.iter().take(MAX_ON_A_CELL).enumerate() {
         let space = spot(cell, index, objects.len());
-        match bench.icon(ui, object, false) {
+        match bench.icon(ui, object, false, space.width()) {
             None => _ = ui.painter().add(token(bench.world, object, space)),
             Some(icon) => {
                 ui.painter().circle(

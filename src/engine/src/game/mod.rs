@@ -61,6 +61,7 @@ impl Game {
 
     /// A game with its mods' Logics and screens loaded, and nothing in its world.
     pub(crate) fn empty(mods: ModSet, seed: u64) -> Result<Self> {
+        let mods = mods.with_lua_kept();
         let (lua, registry) = Host::load(&mods)?;
         let screens = crate::view::Screens::load(&mods)?;
         let world = World::new(registry.into(), seed);
@@ -93,9 +94,9 @@ impl Game {
 
     /// Runs `work` for its answer alone: all that it did is taken back, dice included.
     pub fn preview<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let was_on = std::mem::take(&mut self.trace.is_on);
+        let outer = std::mem::replace(&mut self.trace.is_in_preview, true);
         let answer = self.keep_if(work, |_| false);
-        self.trace.is_on = was_on;
+        self.trace.is_in_preview = outer;
         answer
     }
 
@@ -118,7 +119,9 @@ impl Game {
             return self.keep_if(work, Verdict::is_ok);
         }
         let start = self.begin_step();
+        self.trace.is_in_step = true;
         let verdict = work(self);
+        self.trace.is_in_step = false;
         self.end_step(start, matches!(verdict, Ok(Ok(()))));
         verdict
     }

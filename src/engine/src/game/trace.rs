@@ -25,6 +25,9 @@ pub struct Heard {
 #[derive(Clone, Default)]
 pub(super) struct Trace {
     pub is_on: bool,
+    pub is_in_preview: bool,
+    /// Whether an order or a night is under way, rather than a view.
+    pub is_in_step: bool,
     heard: FxHashMap<Name, VecDeque<Heard>>,
 }
 
@@ -43,7 +46,8 @@ struct Credit {
 }
 
 impl Game {
-    /// From now on, remembers what each object hears. Previews are left out.
+    /// From now on, remembers what each object hears. Of previews, it keeps only the refusals that a step met:
+    /// an order's `check` is often as far as a barred way gets.
     pub fn start_tracing(&mut self) {
         self.trace.is_on = true;
     }
@@ -55,6 +59,9 @@ impl Game {
 
     #[cold]
     pub(super) fn note_heard(&mut self, object: ObjectId, logic: LogicId, message: &Message, failed: bool) {
+        if self.trace.is_in_preview && !(self.trace.is_in_step && message.is_refused() && message.spec().id.is_some()) {
+            return;
+        }
         let mut now = Heard {
             message: message.spec().name.clone(),
             logic: self.registry().logic(logic).name.clone(),

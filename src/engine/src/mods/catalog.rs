@@ -188,6 +188,17 @@ impl ModSet {
         self
     }
 
+    /// So that a game can be copied or turned back with the Logics that it has, whatever is saved over them.
+    pub(crate) fn with_lua_kept(mut self) -> Self {
+        self.mods.iter_mut().for_each(|each| Arc::make_mut(each).files.keep_lua());
+        self
+    }
+
+    /// These mods with their files as they are now. One whose folder cannot be read stays as it was.
+    pub fn listed_again(&self) -> Self {
+        self.map(|each| each.files.listed_again().map_or_else(|_| each.clone(), |files| each.clone().with_files(files)))
+    }
+
     /// Changes when a file in one of these folders does.
     pub fn stamps(&self, kinds: &[(&str, &str)]) -> Vec<u64> {
         let files = kinds.iter().flat_map(|(folder, extension)| self.of_kind(folder, extension));

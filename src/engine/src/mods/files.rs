@@ -22,6 +22,8 @@ const MAX_FILE: u64 = 256 << 20;
 #[derive(Clone)]
 enum Source {
     Disk(PathBuf),
+    /// A disk's file as it was once read, whatever has been saved there since.
+    Kept(PathBuf, Arc<[u8]>),
     Embedded(&'static [u8]),
     Memory(Arc<[u8]>),
 }
@@ -51,7 +53,9 @@ impl File {
         let mut hasher = Xxh3::new();
         self.shown.hash(&mut hasher);
         match &self.source {
-            Source::Disk(path) => path.metadata().ok().map(|data| (data.modified().ok(), data.len())).hash(&mut hasher),
+            Source::Disk(path) | Source::Kept(path, _) => {
+                path.metadata().ok().map(|data| (data.modified().ok(), data.len())).hash(&mut hasher)
+            }
             Source::Embedded(_) => {}
             Source::Memory(bytes) => bytes.hash(&mut hasher),
         }
@@ -69,7 +73,7 @@ impl File {
         match &self.source {
             Source::Disk(path) => read(path).map_err(|error| Error::new(error).at(self.origin())),
             Source::Embedded(bytes) => Ok((*bytes).into()),
-            Source::Memory(bytes) => Ok((**bytes).into()),
+            Source::Memory(bytes) | Source::Kept(_, bytes) => Ok((**bytes).into()),
         }
     }
 
@@ -163,9 +167,24 @@ impl Files {
 
     /// With the files that its folders have gained, and without those that they have lost.
     pub fn listed_again(&self) -> Result<Self> {
-        let mut files = Self { by_path: self.by_path.clone(), folders: Vec::new() };
-        files.by_path.retain(|_, file| !matches!(file.source, Source::Disk(_)));
-        self.folders.iter().try_fold(files, |files, (prefix, folder)| Ok(files.mount(prefix, Self::folder(folder)?)))
+        let add = |files: Self, (prefix, folder): &(String, PathBuf)| {
+            Self::folder(folder).map(|more| files.mount(prefix, more))
+        };
+        let mut files = self.folders.iter().try_fold(Self::default(), add)?;
+        let others =
+            self.by_path.iter().filter(|(_, file)| matches!(file.source, Source::Embedded(_) | Source::Memory(_)));
+        files.by_path.extend(others.map(|(path, file)| (path.clone(), file.clone())));
+        Ok(files)
+    }
+
+    /// Reads the Logics and libraries now. One that cannot be read is left to fail when it is needed.
+    pub(super) fn keep_lua(&mut self) {
+        let is_lua = |path: &str| (path.starts_with("logics/") || path.starts_with("lib/")) && path.ends_with(".lua");
+        for (_, file) in self.by_path.iter_mut().filter(|(path, _)| is_lua(path)) {
+            if let (Source::Disk(path), Ok(bytes)) = (&file.source, file.bytes()) {
+                file.source = Source::Kept(path.clone(), bytes.into());
+            }
+        }
     }
 
     /// Where on disk it has files.
