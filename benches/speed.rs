@@ -1,5 +1,7 @@
 //! Prints the figures in `docs/performance.md`. Run it with `scripts/bench`.
 
+mod editor;
+
 use std::{
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -178,6 +180,11 @@ fn scenario(label: &str, scenario: &str) {
 }
 
 fn main() {
+    // The larger has ten times the cells and the lords.
+    [324, 1024].into_iter().for_each(editor::at_size);
+    if std::env::args().any(|argument| argument == "editor") {
+        return;
+    }
     let path = |variable| std::env::var_os(variable).map(PathBuf::from);
     match path("FORGE_MOD").zip(path("FORGE_PEER")) {
         Some((workload, peer)) => forge(&workload, &peer),

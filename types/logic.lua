@@ -126,6 +126,7 @@ function field.semantic(options) end
 ---@field doc? string What it is for.
 ---@field needs? string[] The Logics that are added before it, wherever it is added.
 ---@field brush? "terrain"|"area" The editor offers its objects for painting that part of a cell.
+---@field cell_flags? table<string, string> The flags of a cell that it reads, and their meanings, for the editor.
 ---@field mechanic? string The mechanic that a scenario can pick it for.
 ---@field extend? boolean Keeps the replaced Logic's handlers and orders where this one gives none.
 ---@field data? table<string, Field> Its fields.

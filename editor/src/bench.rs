@@ -57,6 +57,8 @@ pub(crate) struct Focus {
     /// The keys that lead to a value that the inspector is to scroll to.
     pub sought: Option<Vec<Name>>,
     pub picking: Option<Picking>,
+    /// Whether a menu was open as the frame began. The click that shuts one does nothing else.
+    pub had_menu: bool,
     pub tool: Tool,
     pub role: Role,
     /// What each role paints.
@@ -73,6 +75,7 @@ impl Default for Focus {
             wants_centring: false,
             sought: None,
             picking: None,
+            had_menu: false,
             tool: Tool::Select,
             role: Role::Terrain,
             classes: Default::default(),

@@ -52,10 +52,17 @@ impl Icons {
                 let cell = Chart { columns: 1, rows: 1, looks: vec![look.clone()], cells: vec![1], ..Chart::default() };
                 art.chart(&cell, ChartWindow::about([0.0, -0.1], 1.05, size), size)
             } else {
-                art.portrait(&world.sprite_of(object), size)
+                cropped(art.portrait(&world.sprite_of(object), [side * 5 / 2, side]))
             };
             (!scene.quads.is_empty()).then(|| texture(ui, art, &scene))
         };
         self.0.entry((look, is_terrain, side)).or_insert_with_key(draw).as_ref().map(TextureHandle::id)
     }
+}
+
+/// The square in the middle, so that something wide is not shrunk to a sliver.
+fn cropped(mut scene: Scene) -> Scene {
+    let [width, height] = scene.size;
+    scene.quads.iter_mut().flat_map(|quad| &mut quad.corners).for_each(|[x, _]| *x -= (width - height) as f32 / 2.0);
+    Scene { size: [height; 2], ..scene }
 }

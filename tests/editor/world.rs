@@ -25,7 +25,7 @@ fn each_tool_paints_each_part_of_a_cell_and_the_game_reads_it_back() {
     builder.click("Pick tool").drag(&[[1, 2]]).key(Key::R).drag(&[[14, 14], [20, 13]]);
     builder.click("Paint area").click("New area").enter("name", "Fen").drag(&[[1, 8], [2, 9]]);
     builder.click("Paint climate").enter("New brush", "<wet & \"cold\">").key(Key::F).drag(&[[8, 8]]);
-    builder.click("Paint flags").enter("New brush", "impassable").key(Key::B).enter("Brush size", "3").drag(&[[7, 7]]);
+    builder.click("Paint flags").click("Brush impassable").key(Key::B).enter("Brush size", "3").drag(&[[7, 7]]);
     builder.enter("New brush", "holy").enter("Brush size", "1").drag(&[[7, 7], [8, 7]]);
     builder.drag_with(PointerButton::Secondary, Modifiers::NONE, &[[8, 7]]).ctrl(Key::S);
 

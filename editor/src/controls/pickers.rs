@@ -117,8 +117,10 @@ pub(super) fn object(
         let button = ui.with_layout(Layout::left_to_right(Align::Center), |ui| menu_button(ui, name, text)).inner;
         picked.or(search_menu(&button, || {
             let none = chosen.map(|_| Choice { value: Value::Nil, text: "none".into(), detail: String::new() });
-            let objects =
-                world.objects().filter(fits).map(|object| choice_of(bench, object, world.id(object).clone().into()));
+            // Those on the map come before the tables of data, and the named before the nameless.
+            let mut objects = Vec::from_iter(world.objects().filter(fits));
+            objects.sort_by_key(|&object| (world.location(object).is_none(), world.own_name(object).is_empty()));
+            let objects = objects.into_iter().map(|object| choice_of(bench, object, world.id(object).clone().into()));
             none.into_iter().chain(objects).collect()
         }))
     };

@@ -284,6 +284,18 @@ impl Editor {
         self.watch();
         self.after_saving(then);
         self.tell(claimed);
+        let is_hidden = |each: &&gloaming_engine::Mod| {
+            let mut known = self.host.catalog.named().filter(|other| other.manifest.name == each.manifest.name);
+            each.folder.is_some() && known.any(|other| other.folder != each.folder)
+        };
+        if let Some(name) = self.project.saved_mods().iter().find(is_hidden).map(|each| &each.manifest.name) {
+            self.status = (
+                format!(
+                    "Saved, but another mod is named `{name}`. Give this one's folder with `--mod` to build on it."
+                ),
+                true,
+            );
+        }
         Ok(())
     }
 

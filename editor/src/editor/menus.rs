@@ -75,7 +75,7 @@ impl Editor {
         if self.dialog.is_some() || self.project.conflicts().next().is_some() {
             return;
         }
-        let is_typing = self.typing_in.is_some() || egui::Popup::is_any_open(ui.ctx());
+        let is_typing = self.typing_in.is_some() || self.focus.had_menu;
         for item in ITEMS.iter().filter(|item| item.is_global || !is_typing) {
             if item.shortcut.is_some_and(|shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut))) {
                 // What has been typed so far is a gesture of its own, and a box keeps no text that undo has changed.

@@ -218,6 +218,7 @@ impl Editor {
         ui.set_style(ui.ctx().global_style());
         self.tend();
         let (mut intents, problems) = (Vec::new(), self.problems());
+        self.focus.had_menu = egui::Popup::is_any_open(ui.ctx());
         self.shortcuts(ui, &mut intents);
         Panel::top("menus").show(ui, |ui| self.menus(ui, &mut intents));
         Panel::bottom("status").show(ui, |ui| self.status_bar(ui));

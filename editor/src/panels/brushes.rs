@@ -21,11 +21,17 @@ pub(super) struct BrushesPanel {
     typed: String,
 }
 
-/// The words that cells have, or have had, in a role.
+/// Each flag that a Logic reads, and what it means.
+fn declared_flags(world: &World) -> impl Iterator<Item = (&Name, &Name)> {
+    world.registry().logics().flat_map(|(_, logic)| &logic.cell_flags)
+}
+
+/// The words that cells have, or have had, in a role, and those that Logics look for.
 fn words(world: &World, role: Role) -> BTreeSet<Name> {
+    let declared = declared_flags(world).filter(|_| role == Role::Flags).map(|(flag, _)| flag.clone());
     let values = world.map().kinds().iter().map(|cell| cell.entry(role.name()));
     let values = values.flat_map(|value| value.as_items().unwrap_or(std::slice::from_ref(value)));
-    values.filter(|value| value.is_truthy()).map(|value| world.text_of(value).into()).collect()
+    values.filter(|value| value.is_truthy()).map(|value| world.text_of(value).into()).chain(declared).collect()
 }
 
 impl BrushesPanel {
@@ -114,5 +120,8 @@ fn brush(ui: &mut Ui, bench: &mut Bench, role: Role, class: &Name) {
     if button.double_clicked() && object.is_some() {
         bench.intents.push(Intent::Select(vec![class.clone()]));
     }
-    object.map(|_| button.on_hover_text(format!("`{class}`. Double-click to inspect it.")));
+    let meaning = declared_flags(bench.world).find(|(flag, _)| role == Role::Flags && *flag == class);
+    let tip =
+        meaning.map(|(_, doc)| doc.to_string()).or(object.map(|_| format!("{class}. Double-click to inspect it.")));
+    tip.map(|tip| button.on_hover_text(tip));
 }

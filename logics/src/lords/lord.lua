@@ -23,6 +23,7 @@ end
 
 return logic {
   doc = "Someone who can be recruited and given orders, and who rests, fights and dies.",
+  cell_flags = { impassable = "No lord can enter it." },
   data = {
     title = field.text { known = "seen", doc = "The name in full, if there is more to it." },
     gender = field.choice { "male", "female", "neuter", known = "seen" },

@@ -5,6 +5,7 @@ mod chart;
 mod gadgets;
 mod gauge;
 mod interface;
+mod keyboard;
 mod landscape;
 mod options;
 mod pictures;
@@ -24,10 +25,7 @@ use bevy::{
     window::{PrimaryWindow, RequestRedraw, WindowCloseRequested, WindowMode, WindowResizeConstraints},
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use bevy_egui::{
-    EguiContexts, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass,
-    PrimaryEguiContext, egui,
-};
+use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 use gloaming_editor::Whose;
 use gloaming_engine::{Catalog, ModSet, fail};
 use interface::Interface;
@@ -71,15 +69,11 @@ pub fn open(catalog: Catalog, opening: Opening) -> gloaming_engine::Result<ExitC
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();
-    app.add_plugins((plugins, EguiPlugin::default(), LandscapePlugin))
+    app.add_plugins((plugins, EguiPlugin::default(), keyboard::KeyboardPlugin, LandscapePlugin))
         .insert_non_send(interface)
         .insert_non_send(workshop)
         .add_systems(Startup, add_camera)
         .add_systems(PreUpdate, receive)
-        .add_systems(
-            PreUpdate,
-            drop_stale_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
-        )
         .add_systems(EguiPrimaryContextPass, show);
     waker.get_or_init(|| (**app.world().resource::<EventLoopProxyWrapper>()).clone());
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -106,14 +100,6 @@ fn receive(
     if closings.read().count() > 0 {
         interface.exit = Some(0);
     }
-}
-
-/// bevy_egui reports the modifier keys every frame, and any event makes egui ask for another frame.
-fn drop_stale_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
-    input.events.retain(|event| match event {
-        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
-        _ => true,
-    });
 }
 
 fn show(

@@ -74,7 +74,11 @@ pub(in crate::panels) fn token(world: &World, object: ObjectId, space: Rect) -> 
 fn spot(cell: Rect, index: usize, count: usize) -> Rect {
     let corner = [vec2(1.0, 1.0), vec2(-1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0)][index % MAX_ON_A_CELL];
     // Close up there is room to leave the terrain's picture in sight.
-    let (shift, size) = if count == 1 && cell.width() < SMALLEST_NAMED { (0.0, 0.8) } else { (0.22, 0.54) };
+    let (shift, size) = match count {
+        1 if cell.width() < SMALLEST_NAMED => (0.0, 0.84),
+        1 => (0.14, 0.7),
+        _ => (0.22, 0.56),
+    };
     Rect::from_center_size(cell.center() + corner * cell.width() * shift, cell.size() * size)
 }
 

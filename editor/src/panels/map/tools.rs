@@ -41,7 +41,7 @@ pub(super) fn is_panning(ui: &Ui, response: &Response, bench: &Bench) -> bool {
 }
 
 impl Tools {
-    fn press(&mut self, ui: &Ui, response: &Response, lens: Lens) -> Option<Press> {
+    fn press(&mut self, ui: &Ui, response: &Response, lens: Lens, had_menu: bool) -> Option<Press> {
         let is_down = response.is_pointer_button_down_on();
         // On a slow frame, a whole drag may arrive at once, and only the events tell where it began.
         let began = ui.input(|input| {
@@ -52,9 +52,7 @@ impl Tools {
                 _ => None,
             })
         });
-        let began = began.filter(|(at, _)| {
-            response.rect.contains(*at) && (is_down || response.hovered()) && !egui::Popup::is_any_open(ui.ctx())
-        });
+        let began = began.filter(|(at, _)| response.rect.contains(*at) && (is_down || response.hovered()) && !had_menu);
         if let Some((at, button)) = began {
             (self.press, self.is_erasing) = (Some([lens.cell_at(at); 2]), button == PointerButton::Secondary);
         }
@@ -68,7 +66,8 @@ impl Tools {
 
     pub fn work(&mut self, ui: &Ui, response: &Response, bench: &mut Bench, lens: Lens, size: Cell) {
         let is_on_map = |cell: Cell| (0..2).all(|axis| (0..size[axis]).contains(&cell[axis]));
-        let (press, hovered) = (self.press(ui, response, lens), response.hover_pos().map(|at| lens.cell_at(at)));
+        let (press, hovered) =
+            (self.press(ui, response, lens, bench.focus.had_menu), response.hover_pos().map(|at| lens.cell_at(at)));
         let tool = if ui.input(|input| input.modifiers.alt) && bench.focus.tool != Tool::Select {
             Tool::Pick
         } else {

@@ -72,6 +72,8 @@ pub struct Declaration {
     pub mechanic: Option<Name>,
     /// The editor offers this Logic's objects as brushes for that part of a cell.
     pub brush: Option<Role>,
+    /// The flags of a cell that it reads, each with what it means, for the editor to offer.
+    pub cell_flags: Names<Name>,
     /// Keep the replaced Logic's handlers and orders where this one gives none.
     pub extend: bool,
     pub(crate) origin: Origin,
@@ -90,6 +92,7 @@ impl Declaration {
             needs: Vec::new(),
             mechanic: None,
             brush: None,
+            cell_flags: Names::default(),
             extend: false,
             origin,
             mod_name: Name::default(),

@@ -77,6 +77,7 @@ pub struct Logic {
     pub orders: Names<Rc<OrderSpec>>,
     pub mechanic: Option<Name>,
     pub brush: Option<Role>,
+    pub cell_flags: Names<Name>,
     /// Where its last version is declared.
     pub origin: Origin,
     pub needs: Vec<LogicId>,
@@ -226,6 +227,7 @@ impl Registry {
             mod_name: last.mod_name.clone(),
             fields: Names::default(),
             declared: Names::default(),
+            cell_flags: versions.iter().flat_map(|version| version.cell_flags.clone()).collect(),
             origin: last.origin.clone(),
             brush: versions.iter().rev().find_map(|version| version.brush),
             orders: Names::default(),

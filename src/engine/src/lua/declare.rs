@@ -7,7 +7,8 @@ use crate::{
     Declaration, Error, Field, FromValue, Name, OrderDeclaration, Origin, Result, Role, Value, declare::Body, fail,
 };
 
-const LOGIC_KEYS: [&str; 9] = ["doc", "data", "messages", "on", "orders", "needs", "mechanic", "brush", "extend"];
+const LOGIC_KEYS: [&str; 10] =
+    ["doc", "data", "messages", "on", "orders", "needs", "mechanic", "brush", "cell_flags", "extend"];
 const ORDER_KEYS: [&str; 7] = ["label", "key", "with", "hidden", "fields", "check", "run"];
 
 pub(super) fn read(lua: &Lua, name: &str, returned: &mlua::Value, file: Origin) -> Result<Declaration> {
@@ -35,6 +36,10 @@ impl Reader<'_> {
             Some(part @ ("terrain" | "area")) => Some(Role::named(part)?),
             Some(_) => fail!(r#"`brush` must be "terrain" or "area""#),
         };
+        let flags: Value = self.get(table, "cell_flags")?;
+        for (flag, _) in flags.entries().map_err(|error| error.about("cell_flags"))? {
+            logic.cell_flags.insert(flag.clone(), flags.take(flag).map_err(|error| error.about("cell_flags"))?);
+        }
         logic.extend = self.get::<Option<_>>(table, "extend")?.unwrap_or_default();
         logic.data = self.fields(&self.get(table, "data")?)?;
         for (name, fields) in self.get::<Value>(table, "messages")?.entries()? {
