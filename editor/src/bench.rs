@@ -38,6 +38,8 @@ pub(crate) enum Tool {
 #[derive(Clone)]
 pub(crate) struct Picking {
     pub control: Id,
+    /// The panel that it is in, which the map may have covered.
+    pub tab: Tab,
     pub label: String,
     /// For an object, the Logic or semantic that it must have, if any. `None` asks for a cell.
     pub object_with: Option<Option<Name>>,
@@ -84,6 +86,15 @@ impl Default for Focus {
 }
 
 impl Focus {
+    /// The selection keeps the ids of deleted objects, which an undo may bring back.
+    fn selected(&self, world: &World) -> impl Iterator<Item = ObjectId> {
+        self.selection.iter().filter_map(|id| world.find(id)).filter(|&object| world.exists(object))
+    }
+
+    pub fn selected_ids(&self, world: &World) -> Vec<Name> {
+        self.selected(world).map(|object| world.id(object).clone()).collect()
+    }
+
     pub fn class(&self) -> &Name {
         &self.classes[self.role as usize]
     }
@@ -126,6 +137,8 @@ pub(crate) struct Bench<'a> {
     pub art: Option<&'a Art>,
     /// Changes whenever the world does, and whenever its objects do.
     pub revisions: [u64; 2],
+    /// The panel that is being drawn.
+    pub tab: Tab,
     pub focus: &'a mut Focus,
     pub icons: &'a mut Icons,
     pub intents: &'a mut Vec<Intent>,
@@ -142,17 +155,12 @@ impl<'a> Bench<'a> {
     }
 
     pub fn selected(&self) -> Vec<ObjectId> {
-        self.focus
-            .selection
-            .iter()
-            .filter_map(|id| self.world.find(id))
-            .filter(|&object| self.world.exists(object))
-            .collect()
+        self.focus.selected(self.world).collect()
     }
 
     /// Selects just this object, or with Ctrl or Shift held, adds it to the selection or takes it out.
     pub fn click_on(&mut self, ui: &Ui, id: &Name, alone: fn(Name) -> Intent) {
-        let mut selection = self.focus.selection.clone();
+        let mut selection = self.focus.selected_ids(self.world);
         self.intents.push(match selection.iter().position(|other| other == id) {
             _ if !ui.input(|input| input.modifiers.command || input.modifiers.shift) => alone(id.clone()),
             Some(index) => Intent::Select((selection.remove(index), selection).1),

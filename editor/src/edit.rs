@@ -143,6 +143,16 @@ pub(crate) trait Subject {
     /// The entry of an object with the same template and Logics.
     fn outline_of(&self, object: ObjectId) -> Value;
 
+    /// Whether a new object may not have this id.
+    fn is_taken(&self, id: &str) -> bool {
+        self.world().find(id).is_some()
+    }
+
+    fn free_id(&self, stem: &str, also_taken: &Names<Value>) -> Name {
+        let mut ids = (1..).map(|number| Name::from(format!("{stem}_{number}")));
+        ids.find(|id| !also_taken.contains_key(id) && !self.is_taken(id)).expect("the numbers do not run out")
+    }
+
     /// Returns the ids of the objects that it made or renamed.
     fn make(&mut self, edit: Edit) -> Result<Vec<Name>> {
         let (world, mut made) = (self.world(), Vec::new());
@@ -161,9 +171,10 @@ pub(crate) trait Subject {
                 self.assign(objects.into_iter().map(moved).collect::<Result<_>>()?)?
             }
             Edit::Create { stem, template, logic, at } => {
+                template.as_ref().map(|template| world.named(template)).transpose()?;
                 let logics = logic.map(|logic| record! { logic.as_str() => record! {} });
                 let keys = [("template", template.into()), ("at", as_written(at)), ("logics", logics.into())];
-                made.push(free_id(world, &stem, &Names::default()));
+                made.push(self.free_id(&stem, &Names::default()));
                 let entry = Value::record(keys.into_iter().filter(|(_, value)| !value.is_nil()));
                 self.create(Names::from_iter([(made[0].clone(), entry)]))?
             }
@@ -188,7 +199,7 @@ pub(crate) trait Subject {
         let (world, mut outlines, mut copies) = (self.world(), Names::default(), Names::default());
         for id in originals {
             let (object, stem) = (world.named(id)?, id.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_'));
-            let copy = free_id(world, stem, &outlines);
+            let copy = self.free_id(stem, &outlines);
             outlines.insert(copy.clone(), self.outline_of(object));
             copies.insert(id.clone(), copy);
         }
@@ -212,11 +223,6 @@ fn holding(world: &World, mut objects: Vec<Name>, logic: &str, holds: bool) -> R
     let logic = world.registry().logic_named(logic)?;
     objects.retain(|id| world.find(id).is_some_and(|object| world.logics_of(object).contains(&logic) == holds));
     Ok(objects)
-}
-
-fn free_id(world: &World, stem: &str, also_taken: &Names<Value>) -> Name {
-    let mut ids = (1..).map(|number| Name::from(format!("{stem}_{number}")));
-    ids.find(|id| world.find(id).is_none() && !also_taken.contains_key(id)).expect("the numbers do not run out")
 }
 
 /// The object's plain place after a move; nil if it has none.

@@ -24,6 +24,10 @@ pub enum Whose {
     Unsaid,
 }
 
+fn is_writable(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|data| !data.permissions().readonly())
+}
+
 impl Home {
     /// `None` if the file is missing or damaged: it holds nothing that cannot be chosen again.
     pub(crate) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
@@ -48,8 +52,7 @@ impl Home {
     }
 
     pub fn project(&self, mods: ModSet, whose: Whose) -> Result<Project> {
-        let is_writable = |folder: &PathBuf| folder.metadata().is_ok_and(|data| !data.permissions().readonly());
-        match (mods.last().folder.clone().filter(is_writable), whose) {
+        match (mods.last().folder.clone().filter(|folder| is_writable(folder)), whose) {
             (Some(folder), Whose::Mine) => self.claim(&folder).and_then(|()| Project::in_place(mods)),
             (Some(folder), Whose::Unsaid) if self.is_mine(&folder) => Project::in_place(mods),
             _ => Project::over(mods),
@@ -60,7 +63,7 @@ impl Home {
     pub(crate) fn folder_for(&self, mods: &ModSet) -> PathBuf {
         let installed = self.0.join("mods");
         let homes = mods.iter().rev().filter_map(|each| each.folder.as_ref()?.parent());
-        homes.map(Path::to_owned).find(|home| *home != installed).unwrap_or(installed)
+        homes.map(Path::to_owned).find(|home| *home != installed && is_writable(home)).unwrap_or(installed)
     }
 
     pub(crate) fn recovery_file(&self, project: &Project) -> PathBuf {

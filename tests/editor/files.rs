@@ -113,7 +113,9 @@ fn comments_layout_and_line_ends_survive_additions_and_removals() {
         .replace("bravery: 1 // last\n", "bravery: 1, // last\n\t\their: true\n")
         .replace("\"bo\": (name: r#\"B\"o\"#), ", "")
         .replace("(logics: [\"waypoint\"])", "(name: \"Cy\", logics: [\"waypoint\"])");
-    for encode in [|text: &str| text.to_owned(), |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+    let mixed = |text: &str| text.replace("Head. */\n", "Head. */\r\n").replace("goes.\n", "goes.\r\n");
+    for encode in [|text: &str| text.to_owned(), mixed, |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"))]
+    {
         let desk = scenario();
         desk.write("m/objects/all.ron", encode(&before));
         let mut project = project(&desk.path("m"));
@@ -287,4 +289,110 @@ fn a_save_that_would_overwrite_or_cannot_finish_replaces_nothing() {
     std::fs::remove_dir_all(desk.path("m")).unwrap();
     project.save().unwrap();
     assert_eq!(self::project(&desk.path("m")).draft().hash(), hash);
+}
+
+#[test]
+fn a_lists_comments_move_with_their_items() {
+    let desk = scenario();
+    let file = |items: &str| {
+        format!(r#"{{ "a": (template: "lord", logics: {{ "lord": (calls: {items}) }}) }}"#).replace('\'', "\"")
+    };
+    for (before, now, after) in [
+        (
+            "[\n  'a', // 1\n  'b', // 2\n  'c', // 3\n]",
+            vec!["b", "a", "c"],
+            "[\n  'b', // 2\n  'a', // 1\n  'c', // 3\n]",
+        ),
+        ("['a', 'b', 'c']", vec!["c", "b", "a", "d"], "['c', 'b', 'a', 'd']"),
+        ("['a', // 1\n  'b']", vec!["b", "a"], "[\n  'b', 'a' // 1\n]"),
+    ] {
+        desk.write("m/objects/all.ron", file(before));
+        let mut project = project(&desk.path("m"));
+        project.apply(set("a", "lord.calls", &[], now)).unwrap();
+        assert_eq!(project.text("objects/all.ron").unwrap(), file(after));
+    }
+}
+
+#[test]
+fn what_is_deleted_stays_so_and_leaves_nothing_dangling() {
+    let desk = scenario();
+    desk.write(
+        "m/objects/more.ron",
+        r#"{ "lord_1": (template: "lord", name: "Old", at: (1, 1)), "kind": (), "one": (template: "kind") }"#,
+    );
+    let mut over = Project::over(project(&desk.path("m")).saved_mods().clone()).unwrap();
+    let place = |template: &str| Edit::Create {
+        stem: "lord".into(),
+        template: Some(template.into()),
+        logic: None,
+        at: vec![2, 2].into(),
+    };
+    over.apply(Edit::Delete(vec!["lord_1".into(), "one".into()])).unwrap();
+    assert_eq!(over.apply(place("lord")).unwrap(), ["lord_2"]);
+    assert!(over.draft().is_template(over.draft().named("kind").unwrap()) && over.apply(place("one")).is_err());
+
+    // Painting over a tile deletes its object, entry and all.
+    let edits = [
+        paint(Role::Objects, "lord", &[[3, 3]]),
+        set("lord_3_3", "name", &[], "Tile"),
+        set("bo", "liege", &[], "lord_3_3"),
+    ];
+    edits.into_iter().for_each(|edit| _ = over.apply(edit).unwrap());
+    over.end_gesture();
+    over.apply(paint(Role::Objects, "door", &[[3, 3]])).unwrap();
+    assert!(over.draft().find("lord_3_3").is_none() && over.draft().problems().is_empty());
+
+    // With the mod beneath broken or gone, nothing is edited blind, and the work can still be saved.
+    desk.write("m/objects/more.ron", "{");
+    over.check_disk().unwrap();
+    assert!(over.apply(place("lord")).unwrap_err().to_string().contains("more.ron cannot be read"));
+    over.save_as("over", &desk.path("over")).unwrap();
+    std::fs::remove_dir_all(desk.path("m")).unwrap();
+    over.undo();
+    over.save().unwrap();
+    assert!(desk.read("over/objects/changes.ron").contains("Tile"));
+}
+
+#[test]
+fn renaming_keeps_a_tile_and_a_changed_tileset_is_read_again() {
+    let desk = copy_of(&repository("mods/first-light"));
+    let (map, mut edited) = (desk.read("copy/maps/surface.tmx"), project(&desk.path("copy")));
+    edited.apply(SourceEdit::Rename { from: "alder".into(), to: "ash".into() }.into()).unwrap();
+    assert_eq!(edited.text("maps/surface.tmx").unwrap(), map.replace(r#"type="alder""#, r#"type="ash""#));
+
+    let (desk, map) = (scenario(), scenario().read("m/maps/surface.tmx"));
+    let tileset = &map[map.find("<tileset").unwrap()..map.find("</tileset>").unwrap() + "</tileset>".len()];
+    desk.write("m/maps/surface.tmx", map.replace(tileset, r#"<tileset firstgid="1" source="t.tsx"/>"#))
+        .write("m/maps/t.tsx", tileset);
+    let mut edited = project(&desk.path("m"));
+    desk.write("m/maps/t.tsx", tileset.replace("plains", "lake"));
+    edited.check_disk().unwrap();
+    assert_eq!(edited.draft().layers()["surface"].classes, ["lake"]);
+}
+
+#[test]
+fn undoing_past_an_outside_change_asks_first() {
+    let desk = scenario();
+    let mut edited = project(&desk.path("m"));
+    edited.apply(set("ada", "name", &[], "Adela")).unwrap();
+    edited.save().unwrap();
+    desk.write("m/objects/all.ron", desk.read("m/objects/all.ron") + "// Theirs.\n");
+    edited.check_disk().unwrap();
+    assert!(edited.undo() && edited.save().is_err() && desk.read("m/objects/all.ron").contains("Theirs"));
+    edited.keep_ours("objects/all.ron");
+    assert!(edited.undo() && edited.save().is_ok());
+    assert_eq!(desk.read("m/objects/all.ron"), scenario().read("m/objects/all.ron"));
+}
+
+#[test]
+fn each_file_has_its_own_undo_of_typing() {
+    let desk = scenario();
+    desk.logic("a", "doc = 'a'").logic("b", "doc = 'b'");
+    let mut builder = Builder::open(&desk, "m");
+    builder.click("Files tab").choose("Choose a file", "a.lua").click("Text of the file").write(" -- typed");
+    builder.choose("Choose a file", "b.lua").click("Text of the file").ctrl(Key::Z).ctrl(Key::S);
+    assert_eq!(
+        [desk.read("m/logics/a.lua"), desk.read("m/logics/b.lua")],
+        ["return logic { doc = 'a' } -- typed", "return logic { doc = 'b' }"]
+    );
 }

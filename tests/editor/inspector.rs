@@ -207,6 +207,8 @@ fn many_objects_are_edited_at_once() {
         "ada505falsetrue bo505falsetrue"
     );
     assert_eq!(builder.ask("liege FROM lord"), " ada");
+    builder.click_on_words("Their name differs");
+    assert_eq!(builder.ask("name FROM lord"), "Ada Ada");
     // With the gate too, only what all three have is left.
     builder.drag_with(PointerButton::Primary, Modifiers::SHIFT, &[[5, 5]]);
     assert!(builder.says("3 objects") && builder.has("name") && !builder.has("strength"));

@@ -111,7 +111,13 @@ fn a_query_is_edited_in_place_through_its_paths() {
         .click("bo can ride");
     assert_eq!(builder.ask("name || strength || riders.total || can.ride FROM lord"), "Adela128true Bo1230false");
     assert!(builder.says("246") && !builder.has("bo twice"));
-    builder.key(Key::Escape).click("Select them all");
+    builder
+        .key(Key::Escape)
+        .enter("Query", "SELECT liege FROM lord")
+        .click("Pick ada liege on the map")
+        .drag(&[[9, 9]]);
+    assert_eq!(builder.ask("liege FROM lord"), "bo ada");
+    builder.click("Select them all");
     assert_eq!(builder.editor().selection(), ["ada", "bo"]);
 }
 

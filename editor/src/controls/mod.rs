@@ -36,7 +36,7 @@ pub(crate) fn sign(ui: &mut Ui, sign: &str, name: &str) -> Response {
 /// The control for a field that fits on one line; `None` for any other, and when nothing changed.
 pub(crate) fn control(ui: &mut Ui, bench: &mut Bench, name: &str, field: &Field, value: &Value) -> Option<Value> {
     let text = value.as_str().unwrap_or_default();
-    let changed = match &field.kind {
+    match &field.kind {
         Kind::Bool => scalars::check_box(ui, name, "", value),
         Kind::Int | Kind::Number => scalars::number(ui, name, field, value),
         Kind::Text if field.ui.as_deref() == Some("patch") => pickers::patch(ui, bench, name, text),
@@ -47,6 +47,5 @@ pub(crate) fn control(ui: &mut Ui, bench: &mut Bench, name: &str, field: &Field,
         Kind::Object => pickers::object(ui, bench, name, field, value, "none"),
         Kind::Cell => pickers::cell(ui, bench, name, value, "nowhere"),
         Kind::Flags(_) | Kind::List(_) | Kind::Record(_) | Kind::Any | Kind::Semantic => None,
-    };
-    changed.filter(|changed| changed != value)
+    }
 }

@@ -85,11 +85,16 @@ fn choice_of(bench: &Bench, object: ObjectId, value: Value) -> Choice<Value> {
 
 /// A button that waits for a click on the map, and then reports what was clicked.
 fn on_the_map(ui: &mut Ui, bench: &mut Bench, name: &str, object_with: Option<Option<Name>>) -> Option<Value> {
+    // A popup would shut at the click, and take the control with it.
+    if ui.layer_id().order == egui::Order::Foreground {
+        return None;
+    }
     let (control, picking) = (ui.id().with("pick"), &mut bench.focus.picking);
     let is_waiting = picking.as_ref().is_some_and(|picking| picking.control == control);
     let button = Button::selectable(is_waiting, RichText::new("◎").monospace().size(15.0));
     if named(ui.add(button), &format!("Pick {name} on the map")).on_hover_text("Pick on the map").clicked() {
-        *picking = (!is_waiting).then(|| Picking { control, label: name.into(), object_with, answer: None });
+        *picking =
+            (!is_waiting).then(|| Picking { control, tab: bench.tab, label: name.into(), object_with, answer: None });
         bench.intents.push(Intent::Show(Tab::Map));
     }
     picking.take_if(|picking| picking.control == control && picking.answer.is_some())?.answer

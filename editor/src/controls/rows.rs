@@ -100,7 +100,7 @@ impl Rows<'_, '_> {
         let (heading, below) = (Heading { label, name, doc: field.doc.as_deref(), note }, |key: &Name| {
             [inner, std::slice::from_ref(key)].concat()
         });
-        let is_reverted = row(ui, &heading, end, |ui| {
+        let pressed = row(ui, &heading, end, |ui| {
             change = match &field.kind {
                 Kind::Record(_) => None,
                 Kind::Flags(flags) => {
@@ -144,7 +144,10 @@ impl Rows<'_, '_> {
             }
             _ => {}
         }
-        change.or(is_reverted.then(|| Change::Revert(inner.into())))
+        change.or(pressed.map(|pressed| match pressed {
+            Pressed::Revert => Change::Revert(inner.into()),
+            Pressed::MakeAlike => Change::Set(inner.into(), value.clone()),
+        }))
     }
 
     /// A list holds no nil, so an object or a cell is chosen before it is added.
@@ -210,10 +213,15 @@ pub(crate) fn plain_row(ui: &mut Ui, label: &str, doc: &str, control: impl FnOnc
     ui.push_id(label, |ui| row(ui, &heading, &mut |_| {}, control));
 }
 
-/// Returns whether the button that reverts it was clicked.
-fn row(ui: &mut Ui, heading: &Heading, end: &mut dyn FnMut(&mut Ui), control: impl FnOnce(&mut Ui)) -> bool {
+/// One of a row's own buttons.
+enum Pressed {
+    Revert,
+    MakeAlike,
+}
+
+fn row(ui: &mut Ui, heading: &Heading, end: &mut dyn FnMut(&mut Ui), control: impl FnOnce(&mut Ui)) -> Option<Pressed> {
     let (Heading { label, name, note, .. }, height) = (heading, ui.spacing().interact_size.y);
-    let (mut is_reverted, is_item) = (false, label.parse::<usize>().is_ok());
+    let (mut pressed, is_item) = (None, label.parse::<usize>().is_ok());
     // Measured from the panel's edges, so that the controls of inner rows line up with the rest.
     let panel = ui.clip_rect().intersect(ui.max_rect().expand2(vec2(48.0, 0.0)));
     let label_width =
@@ -221,6 +229,11 @@ fn row(ui: &mut Ui, heading: &Heading, end: &mut dyn FnMut(&mut Ui), control: im
     let line = ui.horizontal_top(|ui| {
         ui.allocate_ui_with_layout(vec2(label_width, height), Layout::left_to_right(Align::Center), |ui| {
             ui.set_width(label_width);
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let tip = format!("Their {name} differs. Click to give them all the first one's.");
+            if note.is_mixed && named(ui.link("≠"), &tip).on_hover_text(&tip).clicked() {
+                pressed = Some(Pressed::MakeAlike);
+            }
             show_label(ui, heading);
         });
         let width = (ui.available_width() - MARGIN * if is_item { 2.4 } else { 1.2 }).max(60.0);
@@ -233,7 +246,9 @@ fn row(ui: &mut Ui, heading: &Heading, end: &mut dyn FnMut(&mut Ui), control: im
         });
         ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            is_reverted = note.can_revert && sign(ui, "↺", &format!("Revert {name}")).clicked();
+            if note.can_revert && sign(ui, "↺", &format!("Revert {name}")).clicked() {
+                pressed = Some(Pressed::Revert);
+            }
             end(ui);
         });
     });
@@ -243,20 +258,14 @@ fn row(ui: &mut Ui, heading: &Heading, end: &mut dyn FnMut(&mut Ui), control: im
     if note.is_sought {
         line.response.scroll_to_me(Some(Align::Center));
     }
-    is_reverted
+    pressed
 }
 
-fn show_label(ui: &mut Ui, Heading { label, name, doc, note }: &Heading) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    let mut mark = |sign: RichText, meaning: String| {
-        let response = ui.label(sign).on_hover_text(&meaning);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &meaning));
-    };
-    if note.is_mixed {
-        mark(RichText::new("≠").color(theme::GOLD), format!("Their {name} differs. The first one's is shown."));
-    }
+fn show_label(ui: &mut Ui, Heading { label, doc, note, .. }: &Heading) {
     if let Some(semantic) = &note.semantic {
-        mark(RichText::new("◆").small().color(theme::SEMANTIC), format!("Bound to the semantic `{semantic}`"));
+        let meaning = format!("Bound to the semantic `{semantic}`");
+        let response = ui.label(RichText::new("◆").small().color(theme::SEMANTIC)).on_hover_text(&meaning);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &meaning));
     }
     let mut text = egui::text::LayoutJob::default();
     let colour = if note.is_inherited { theme::FADED } else { theme::VELLUM };

@@ -4,7 +4,7 @@ use gloaming_engine::{ModSet, Name, Result, Role};
 
 use super::{Dialog, Editor, Wish};
 use crate::{
-    Command, Edit, Project, Whose,
+    Command, Edit, Project, SourceEdit, Whose,
     bench::{Intent, Tool},
     checker::Job,
     edit::Subject,
@@ -29,7 +29,7 @@ impl Editor {
             Intent::Select(objects) => self.select(objects),
             Intent::Reveal(id) => {
                 self.select(vec![id.clone()]);
-                let world = self.link.shown().map_or(&**self.project.draft(), |live| &live.game);
+                let world = self.link.world(&self.project);
                 world
                     .find(&id)
                     .and_then(|object| world.location(object))
@@ -84,15 +84,11 @@ impl Editor {
             }
             _ => None,
         };
-        let renamed =
-            if let Edit::Source(crate::SourceEdit::Rename { from, .. }) = &edit { Some(from.clone()) } else { None };
+        let renamed = if let Edit::Source(SourceEdit::Rename { from, .. }) = &edit { Some(from.clone()) } else { None };
+        let is_typing = matches!(edit, Edit::Source(SourceEdit::Write { .. } | SourceEdit::Manifest { .. }));
+        self.link.is_after_typing = is_typing;
         let made = match self.link.shown_mut() {
-            Some(live)
-                if !matches!(
-                    edit,
-                    Edit::Source(crate::SourceEdit::Write { .. } | crate::SourceEdit::Manifest { .. })
-                ) =>
-            {
+            Some(live) if !is_typing => {
                 let made = live.make(edit);
                 self.link.revision += 1;
                 made?
@@ -131,35 +127,38 @@ impl Editor {
         self.link.flush();
     }
 
+    /// Whether undo is the running game's. Typing in a file is the source's even while the game is on show.
+    pub(super) fn undoes_in_game(&self) -> bool {
+        self.link.shown().is_some() && !self.link.is_after_typing
+    }
+
     pub(super) fn undo(&mut self) {
         self.end_gesture();
-        if self.link.shown().is_some() {
-            return self.link.send(Command::Undo);
+        if self.undoes_in_game() {
+            return self.link.undo();
         }
-        self.status = (
-            self.project.undo_label().map_or("There is nothing to undo.".into(), |label| format!("Undid the {label}.")),
-            false,
-        );
+        self.say_of_step("Undid", self.project.undo_label().map(String::from));
         self.project.undo();
     }
 
     pub(super) fn redo(&mut self) {
-        if self.link.shown().is_none() {
-            self.status = (
-                self.project
-                    .redo_label()
-                    .map_or("There is nothing to redo.".into(), |label| format!("Redid the {label}.")),
-                false,
-            );
-            self.project.redo();
+        if self.undoes_in_game() {
+            return self.link.redo();
         }
+        self.say_of_step("Redid", self.project.redo_label().map(String::from));
+        self.project.redo();
+    }
+
+    fn say_of_step(&mut self, verb: &str, label: Option<String>) {
+        self.status = (label.map_or("There are no more steps.".into(), |label| format!("{verb} the {label}.")), false);
     }
 
     /// Saves, asking first for a name if the mod has no folder, and then leaves if that was wanted.
     pub(super) fn save(&mut self, then: Option<Departure>) {
         if self.project.folder().is_none() {
             let name = self.project.edited().manifest.name.to_string();
-            return self.dialog = Some(Dialog::SaveAs { name, then });
+            let parent = self.host.home.folder_for(self.project.saved_mods()).display().to_string();
+            return self.dialog = Some(Dialog::SaveAs { name, parent, then });
         }
         let saved = self.project.save();
         if self.tell(saved).is_some() {
@@ -196,7 +195,7 @@ impl Editor {
 
     /// Tells the checker that there is nothing left to recover.
     fn forget_unsaved(&mut self) {
-        let recovery = (!matches!(self.dialog, Some(Dialog::Recover(_)))).then(|| self.recovery_file());
+        let recovery = self.free_recovery_file();
         self.checker.send(Job {
             unsaved: self.project.unsaved().without_changes(),
             recovery,

@@ -1,7 +1,7 @@
 //! The questions that hold up the editor until they are answered.
 
 use egui::{DragValue, Key, Modal, ScrollArea, TextEdit, Ui};
-use gloaming_engine::{Layer, Name, Origin, Result, Role, World, fail};
+use gloaming_engine::{Layer, ModSet, Name, Origin, Result, Role, World, fail};
 
 use super::{Editor, actions::Departure};
 use crate::{
@@ -31,6 +31,7 @@ pub(crate) enum Dialog {
     Unsaved(Departure),
     SaveAs {
         name: String,
+        parent: String,
         then: Option<Departure>,
     },
     /// With what the crash left.
@@ -87,14 +88,20 @@ fn confirm(ui: &mut Ui, text: &str, does: impl FnOnce() -> Result<()>) -> Answer
     }
 }
 
+fn text_row(ui: &mut Ui, label: &str, text: &mut String) -> egui::Response {
+    let mut response = None;
+    plain_row(ui, label, "", |ui| {
+        response = Some(named(ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)), label))
+    });
+    response.expect("a row always shows its control")
+}
+
 /// A text box that has the keyboard from the start.
 fn first_text(ui: &mut Ui, label: &str, text: &mut String) {
-    plain_row(ui, label, "", |ui| {
-        let response = named(ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)), label);
-        if ui.memory(|memory| memory.focused().is_none()) && !response.lost_focus() {
-            response.request_focus();
-        }
-    });
+    let response = text_row(ui, label, text);
+    if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.key_pressed(Key::Enter)) {
+        response.request_focus();
+    }
 }
 
 fn size_rows(ui: &mut Ui, size: &mut [i32; 2]) {
@@ -173,12 +180,12 @@ impl Editor {
                 }
                 Ok(pressed.is_some())
             }
-            Dialog::SaveAs { name, then } => {
+            Dialog::SaveAs { name, parent, then } => {
                 ui.heading("Save as a new mod");
                 ui.label("It holds only your changes, and loads the original beneath them.");
                 first_text(ui, "name", name);
-                let folder = self.host.home.folder_for(self.project.saved_mods()).join(name.trim());
-                ui.label(theme::aside(folder.display().to_string()).small());
+                text_row(ui, "in the folder", parent);
+                let folder = std::path::Path::new(parent.trim()).join(name.trim());
                 confirm(ui, "Save", || {
                     self.check_free(name.trim())?;
                     self.project.save_as(name.trim(), &folder)?;
@@ -257,9 +264,7 @@ impl Editor {
                 let manifest = self.project.manifest().unwrap_or_default();
                 for key in ["title", "summary"] {
                     let mut text = manifest.entry(key).as_str().unwrap_or_default().to_owned();
-                    plain_row(ui, key, "", |ui| {
-                        _ = named(ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY)), key)
-                    });
+                    text_row(ui, key, &mut text);
                     if manifest.entry(key).as_str().unwrap_or_default() != text {
                         self.apply(SourceEdit::Manifest { key: key.into(), value: text.into() }.into())?;
                     }
@@ -284,17 +289,15 @@ impl Editor {
         self.watch();
         self.after_saving(then);
         self.tell(claimed);
-        let is_hidden = |each: &&gloaming_engine::Mod| {
-            let mut known = self.host.catalog.named().filter(|other| other.manifest.name == each.manifest.name);
-            each.folder.is_some() && known.any(|other| other.folder != each.folder)
+        let (mods, folder) = (self.project.saved_mods(), self.project.folder().and_then(|folder| folder.to_str()));
+        let folders = |mods: &ModSet| {
+            Vec::from_iter(mods.iter().map(|each| each.folder.as_ref().and_then(|folder| folder.canonicalize().ok())))
         };
-        if let Some(name) = self.project.saved_mods().iter().find(is_hidden).map(|each| &each.manifest.name) {
-            self.status = (
-                format!(
-                    "Saved, but another mod is named `{name}`. Give this one's folder with `--mod` to build on it."
-                ),
-                true,
-            );
+        if !folder.is_some_and(|folder| {
+            self.host.catalog.resolve(folder, &[""; 0]).is_ok_and(|found| folders(&found) == folders(mods))
+        }) {
+            self.status =
+                ("Saved, but it will not find what it builds on by name. Give that with `--mod`.".into(), true);
         }
         Ok(())
     }
@@ -346,12 +349,9 @@ impl Editor {
                 }
             }
         });
-        plain_row(ui, "or a folder", "", |ui| {
-            let response = named(ui.add(TextEdit::singleline(folder).desired_width(f32::INFINITY)), "folder");
-            if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-                chosen = Some((folder.trim().into(), Whose::Mine));
-            }
-        });
+        if text_row(ui, "or a folder", folder).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            chosen = Some((folder.trim().into(), Whose::Mine));
+        }
         if let Some((scenario, whose)) = chosen {
             let mods = self.host.catalog.resolve(&scenario, &[""; 0])?;
             self.change_project(self.host.home.project(mods, whose)?);

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use gloaming_engine::{Error, Fault, Game, Mod, ModSet, Result, Setup, Value};
+use gloaming_engine::{Amendment, Error, Fault, Game, Mod, ModSet, Result, Setup, Value, World};
 
 use super::{Editor, Wish, actions::Departure};
-use crate::{Command, Edit, Report, Whose, live::Live};
+use crate::{Command, Edit, Project, Report, Whose, live::Live};
 
 /// While a game ticks, its copy is renewed at most one part in this many of the time.
 const COPYING_SHARE: u32 = 5;
@@ -20,12 +20,18 @@ pub(super) struct Link {
     pub faults: Vec<Fault>,
     commands: Vec<Command>,
     unanswered: usize,
-    /// The copy is behind the game, and is not to be renewed before this.
+    /// Whether the game has gone on since the copy was made.
     is_stale: bool,
+    /// A stale copy is not renewed before this.
     next_copy: Option<Instant>,
+    /// The gestures made since the game was last played, and those of them that were undone.
+    done: Vec<Vec<Amendment>>,
+    undone: Vec<Vec<Amendment>>,
+    /// Whether the latest edit was to a file's text.
+    pub is_after_typing: bool,
     /// Of the Lua that the game was last given.
     lua_stamps: Option<Vec<u64>>,
-    /// What to do when the trial that was asked for has begun.
+    /// Whether a trial has been asked for, and is to be shown once it has begun.
     is_starting: bool,
     /// Whether to select the object that the player looks through, once there is a copy.
     seeks_eye: bool,
@@ -34,6 +40,10 @@ pub(super) struct Link {
 impl Link {
     pub fn shown(&self) -> Option<&Live> {
         self.live.as_ref().filter(|_| self.is_shown)
+    }
+
+    pub fn world<'a>(&'a self, project: &'a Project) -> &'a World {
+        self.shown().map_or(project.draft(), |live| &live.game)
     }
 
     pub fn shown_mut(&mut self) -> Option<&mut Live> {
@@ -50,6 +60,9 @@ impl Link {
     }
 
     pub fn send(&mut self, command: Command) {
+        if matches!(command, Command::Night | Command::Reload(_)) {
+            self.forget_gestures();
+        }
         self.commands.push(command);
         self.unanswered += 1;
     }
@@ -59,8 +72,36 @@ impl Link {
         if let Some(pending) =
             self.live.as_mut().map(|live| std::mem::take(&mut live.pending)).filter(|all| !all.is_empty())
         {
-            self.send(Command::Amend(pending));
+            self.undone.clear();
+            self.amend(pending);
         }
+    }
+
+    fn amend(&mut self, gesture: Vec<Amendment>) {
+        self.done.push(gesture.clone());
+        self.send(Command::Amend(gesture));
+    }
+
+    /// The game's latest step is no longer the latest gesture.
+    fn forget_gestures(&mut self) {
+        (self.done, self.undone) = Default::default();
+    }
+
+    /// Past the editor's own gestures it goes on to the player's orders, which cannot be redone.
+    pub fn undo(&mut self) {
+        match self.done.pop() {
+            Some(gesture) => self.undone.push(gesture),
+            None => self.undone.clear(),
+        }
+        self.send(Command::Undo);
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    pub fn redo(&mut self) {
+        self.undone.pop().into_iter().for_each(|gesture| self.amend(gesture));
     }
 
     fn is_settled(&self) -> bool {
@@ -101,6 +142,8 @@ impl Editor {
             self.depart(Departure::Open(mods.clone(), Whose::Unsaid));
         }
         self.link.set_shown(true);
+        self.link.forget_gestures();
+        self.link.is_after_typing = false;
         self.link.seeks_eye = self.focus.selection.is_empty();
         self.link.send(Command::Inspect);
     }

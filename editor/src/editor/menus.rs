@@ -62,13 +62,7 @@ const ITEMS: [Item; 19] = [
 
 impl Editor {
     fn selected(&self) -> Vec<gloaming_engine::Name> {
-        let world = self.world();
-        self.focus
-            .selection
-            .iter()
-            .filter(|id| world.find(id).is_some_and(|object| world.exists(object)))
-            .cloned()
-            .collect()
+        self.focus.selected_ids(self.world())
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui, intents: &mut Vec<Intent>) {
@@ -100,7 +94,7 @@ impl Editor {
         let has_arrows = ui.memory(|memory| memory.focused().is_none());
         for (key, eighths) in [(Key::ArrowLeft, -1), (Key::ArrowRight, 1), (Key::ArrowDown, 4), (Key::ArrowUp, 0)] {
             if has_arrows && is_pressed(key) {
-                let world = self.link.shown().map_or(&**self.project.draft(), |live| &live.game);
+                let world = self.link.world(&self.project);
                 self.focus.turn_or_step(world, eighths);
             }
         }
@@ -136,13 +130,14 @@ impl Editor {
     }
 
     fn menu_item(&mut self, ui: &mut Ui, item: &Item) {
-        let is_live = self.link.shown().is_some();
+        let is_live = self.undoes_in_game();
         let step =
             |label: Option<&str>| (label.is_some(), label.map_or(String::new(), |label| format!(" the {label}")));
         let (is_enabled, detail) = match item.text {
             "Undo" if is_live => (true, " in the game".into()),
             "Undo" => step(self.project.undo_label()),
-            "Redo" => step(self.project.redo_label().filter(|_| !is_live)),
+            "Redo" if is_live => (self.link.can_redo(), " in the game".into()),
+            "Redo" => step(self.project.redo_label()),
             "Stop" => (self.link.live.as_ref().is_some_and(|live| live.is_trial), String::new()),
             _ => (true, String::new()),
         };

@@ -122,13 +122,18 @@ impl Editor {
         self.host.home.recovery_file(&self.project)
     }
 
+    /// `None` while an earlier crash's work waits there for an answer.
+    fn free_recovery_file(&self) -> Option<PathBuf> {
+        (!matches!(self.dialog, Some(Dialog::Recover(_)))).then(|| self.recovery_file())
+    }
+
     pub fn project(&self) -> &Project {
         &self.project
     }
 
     /// The source's world, or the running game's if that is on show.
     pub fn world(&self) -> &World {
-        self.link.shown().map_or(self.project.draft(), |live| &live.game)
+        self.link.world(&self.project)
     }
 
     pub fn selection(&self) -> &[Name] {
@@ -187,7 +192,7 @@ impl Editor {
         if self.checked.replace(self.source_revision()) != self.checked {
             self.checker.send(Job {
                 unsaved: self.project.unsaved(),
-                recovery: (!matches!(self.dialog, Some(Dialog::Recover(_)))).then(|| self.recovery_file()),
+                recovery: self.free_recovery_file(),
                 is_sound: self.project.errors().next().is_none() && self.project.draft().problems().is_empty(),
                 revision: self.source_revision(),
             });
@@ -240,7 +245,7 @@ impl Editor {
 
     fn show_panels(&mut self, ui: &mut Ui, problems: &[Listed], intents: &mut Vec<Intent>) {
         let game = self.link.shown().map(|live| &live.game);
-        let world: &World = game.map_or(self.project.draft(), |game| game);
+        let world = self.link.world(&self.project);
         if world.map().layer_named(&self.focus.layer).is_err() {
             self.focus.layer = Focus::default().layer;
         }
@@ -256,6 +261,7 @@ impl Editor {
             focus: &mut self.focus,
             icons: &mut self.icons,
             intents,
+            tab: Tab::Map,
         };
         let mut style = egui_dock::Style::from_egui(ui.style());
         (style.tab.tab_body.inner_margin, style.tab.inactive.text_color) = (6.into(), theme::FADED);

@@ -1,6 +1,6 @@
 //! Makes RON text say something else, through its syntax tree. Comments and all that is unchanged stay as they are.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use gloaming_engine::{Error, File, Name, Names, Result, Value, fail};
 use ron2::ast::Expr;
@@ -67,6 +67,7 @@ impl<'a> Item<'a> {
 }
 
 /// An item as it will be written.
+#[derive(Clone, Default)]
 struct Piece {
     /// The space and comments that lead up to it.
     before: String,
@@ -154,20 +155,25 @@ impl Rewriter<'_> {
         new.iter().map(fate).collect()
     }
 
-    /// Items are matched from both ends, so that adding or removing one leaves the others alone.
+    /// An item keeps its text and comments wherever it moves to. One that has changed is known by its place.
     fn items(&self, items: &[Item], old: &[Value], new: &[Value], indent: usize) -> Vec<Fate> {
-        let same_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let ends = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
-        let same_end = ends.take_while(|(a, b)| a == b).count();
-        let fate = |(position, value): (usize, &Value)| {
-            let index = match new.len() - position {
-                from_end if from_end <= same_end => old.len() - from_end,
-                _ if position < old.len() - same_end => position,
-                _ => return Fate::Added(print_at(value, Form::Struct, indent, indent)),
-            };
-            Fate::Kept(index, self.value(items[index].value, &old[index], value, Form::Struct, &Names::default()))
+        let (mut matches, mut is_free) = (vec![None; new.len()], vec![true; old.len()]);
+        let mut pass = |fits: &dyn Fn(usize, usize) -> bool| {
+            for (position, found) in matches.iter_mut().enumerate().filter(|(_, found)| found.is_none()) {
+                *found = (0..old.len()).find(|&index| is_free[index] && fits(position, index));
+                found.inspect(|&index| is_free[index] = false);
+            }
         };
-        new.iter().enumerate().map(fate).collect()
+        pass(&|position, index| position == index && new[position] == old[index]);
+        pass(&|position, index| new[position] == old[index]);
+        pass(&|position, index| position == index);
+        let fate = |(value, found): (&Value, Option<usize>)| match found {
+            Some(index) => {
+                Fate::Kept(index, self.value(items[index].value, &old[index], value, Form::Struct, &Names::default()))
+            }
+            None => Fate::Added(print_at(value, Form::Struct, indent, indent)),
+        };
+        new.iter().zip(matches).map(fate).collect()
     }
 
     /// The old items' surroundings, and the space before the closing bracket.
@@ -194,39 +200,50 @@ impl Rewriter<'_> {
             None => format!("\n{outer}{:INDENT$}", ""),
         };
         let is_in_lines = old.last().is_none_or(|last| last.before.contains('\n'));
-        let mut old = old.into_iter().enumerate().peekable();
-        let mut pieces: Vec<Piece> = Vec::new();
+        let kept = HashSet::<_>::from_iter(
+            fates.iter().filter_map(|fate| if let Fate::Kept(index, _) = fate { Some(*index) } else { None }),
+        );
+        let mut gone = old.iter().enumerate().filter(|(index, _)| !kept.contains(index)).peekable();
         // What led up to the items that are gone.
-        let mut orphaned: Option<String> = None;
-        let orphan = |orphaned: &mut Option<String>, gone: Piece| {
-            *orphaned = Some(joined(orphaned.take(), gone.before) + (gone.gap + &gone.after).trim_start());
+        let mut orphaned = items.is_empty().then(|| std::mem::replace(&mut closing, format!("\n{outer}")));
+        let orphan = |orphaned: &mut Option<String>, gone: &Piece| {
+            *orphaned =
+                Some(joined(orphaned.take(), gone.before.clone()) + (gone.gap.clone() + &gone.after).trim_start());
         };
-        if items.is_empty() {
-            orphaned = Some(std::mem::replace(&mut closing, format!("\n{outer}")));
-        }
+        let mut pieces: Vec<Piece> = Vec::new();
         for fate in fates {
-            let piece = match fate {
+            let mut piece = match fate {
                 Fate::Kept(index, body) => {
-                    while let Some((_, gone)) = old.next_if(|(other, _)| *other < index) {
+                    while let Some((_, gone)) = gone.next_if(|(other, _)| *other < index) {
                         orphan(&mut orphaned, gone);
                     }
-                    Piece { body, ..old.next().expect("kept items keep their order").1 }
+                    Piece { body, ..old[index].clone() }
                 }
                 Fate::Added(body) => {
-                    let follows_comment = pieces.last().is_some_and(|last| !last.after.is_empty());
-                    let before = match old.peek_mut() {
-                        _ if is_in_lines || follows_comment => new_line.clone(),
-                        Some((_, first)) if pieces.is_empty() => std::mem::replace(&mut first.before, " ".into()),
-                        _ => " ".into(),
-                    };
-                    Piece { before, body, gap: String::new(), after: String::new() }
+                    Piece { body, before: if is_in_lines { new_line.clone() } else { " ".into() }, ..Piece::default() }
                 }
             };
-            pieces.push(Piece { before: joined(orphaned.take(), piece.before), ..piece });
+            piece.before = joined(orphaned.take(), piece.before);
+            // Within a line, the space goes by the place and not by the item.
+            let is_space = |gap: &str| gap.chars().all(|c| c == ' ');
+            match pieces.last() {
+                None if is_space(&piece.before) && is_space(&old[0].before) => piece.before = old[0].before.clone(),
+                Some(last) if !last.after.is_empty() && !piece.before.starts_with('\n') => {
+                    piece.before = new_line.clone() + piece.before.trim_start()
+                }
+                Some(_) if piece.before.is_empty() && old.get(1).is_none_or(|second| !second.before.is_empty()) => {
+                    piece.before = " ".into()
+                }
+                _ => {}
+            }
+            pieces.push(piece);
         }
-        old.for_each(|(_, gone)| orphan(&mut orphaned, gone));
+        gone.for_each(|(_, gone)| orphan(&mut orphaned, gone));
         let is_needed = |gap: &String| gap.contains('/') || (gap.contains('\n') && !closing.contains('\n'));
-        let closing = joined(orphaned.filter(is_needed), closing.clone());
+        let mut closing = joined(orphaned.filter(is_needed), closing.clone());
+        if pieces.last().is_some_and(|last| !last.after.is_empty()) && !closing.starts_with('\n') {
+            closing = format!("\n{outer}{}", closing.trim_start());
+        }
 
         let (mut text, count) = (String::from(&self.0[span.start..=span.start]), pieces.len());
         let ends_in_comma = items.last().is_none_or(|last| last.comma.is_some());

@@ -14,6 +14,9 @@ const SWATCH_COLUMNS: u32 = 32;
 /// Eight levels each of red, green and blue.
 const SWATCH_COUNT: u32 = 512;
 
+/// The bits of a tile's number that flip and turn it.
+const FLIPS: u32 = 0xf000_0000;
+
 fn swatch(id: u32) -> [u8; 3] {
     [id >> 6, id >> 3, id].map(|level| (level % 8 * 255 / 7) as u8)
 }
@@ -139,6 +142,12 @@ impl MapText {
         }));
     }
 
+    /// What a class is called now, if it has been renamed to something that no tileset has.
+    fn new_name<'a>(&self, class: &Name, tiles: &'a Tiles) -> Option<&'a Name> {
+        let name = tiles.classes.get(self.tiles.classes.iter().position(|other| other == class)?)?;
+        self.tilesets.iter().flat_map(|(_, classes)| classes).all(|(_, other)| other != name).then_some(name)
+    }
+
     /// Each tile's number in the file, once every class in use has one.
     fn number_classes(
         &self,
@@ -152,7 +161,16 @@ impl MapText {
         let (mut known, mut spares, mut next) = (HashMap::new(), Vec::new(), 1);
         for (node, (count, classes)) in children(map, "tileset").zip(&self.tilesets) {
             let first = number(node, "firstgid");
-            classes.iter().for_each(|(id, class)| _ = known.entry(class).or_insert(first + id));
+            for (id, class) in classes {
+                let tile = children(node, "tile").find(|tile| number(*tile, "id") == *id);
+                let renamed = tile.zip(self.new_name(class, tiles)).map(|(tile, name)| {
+                    ["type", "class"]
+                        .iter()
+                        .for_each(|attribute| set_attribute(tile, attribute, escaped(name), splices));
+                    name
+                });
+                known.entry(renamed.unwrap_or(class)).or_insert(first + id);
+            }
             next = next.max(first + count);
             if children(node, "image").any(|image| image.attribute("source") == Some(SWATCHES)) {
                 let taken = Vec::from_iter(children(node, "tile").map(|tile| number(tile, "id")));
@@ -196,8 +214,12 @@ impl MapText {
     fn csv(&self, text: &str, was: &Sheet, now: &Sheet, tiles: &Tiles, gids: &[u32]) -> String {
         let (old, tokens) = (&self.tiles, Vec::from_iter(text.split(',')));
         let token = |x: i32, y: i32, tile: u32| {
-            let is_same = x < old.columns && y < old.rows && old.class(was.tile(x, y)) == tiles.class(tile);
-            is_same.then(|| tokens[(y * old.columns + x) as usize])
+            let token = (x < old.columns && y < old.rows && was.tile(x, y) == tile)
+                .then(|| tokens[(y * old.columns + x) as usize]);
+            // A class that was renamed keeps its number only if its tileset could be changed.
+            let has_its_number =
+                |token: &&str| token.trim().parse().is_ok_and(|gid: u32| gid & !FLIPS == gids[tile as usize]);
+            token.filter(|token| old.class(tile) == tiles.class(tile) || has_its_number(token))
         };
         if (old.columns, old.rows) != (tiles.columns, tiles.rows) {
             return csv_lines(now, |x, y, tile, text| match token(x, y, tile) {

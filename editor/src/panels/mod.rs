@@ -86,6 +86,7 @@ impl egui_dock::TabViewer for Viewer<'_> {
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         let (panels, bench) = (&mut *self.panels, &mut self.bench);
+        bench.tab = *tab;
         match tab {
             Tab::Map => panels.map.show(ui, bench),
             Tab::Objects => panels.objects.show(ui, bench),

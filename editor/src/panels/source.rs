@@ -22,6 +22,9 @@ pub(crate) struct FilesPanel {
     /// The file as errors name it, and the line to scroll to.
     shown: Option<Origin>,
     text: Memo<(u64, String), Result<String>>,
+    /// The text as it was last shown, and how often it has been replaced other than by typing. Each time it gets a
+    /// new box, whose own undo cannot bring back another file's text or an earlier version's.
+    seen: (String, u64),
 }
 
 /// The edited mod's path for a file that errors call `shown`.
@@ -74,7 +77,9 @@ impl FilesPanel {
         let faulty =
             problems.iter().filter_map(|problem| problem.origin.as_ref().filter(|origin| origin.file == file)?.line);
         let (faulty, sought) = (Vec::from_iter(faulty), shown.line.take());
-        let page = |ui: &mut Ui| page(ui, text, path.is_some(), &faulty, sought);
+        self.seen.1 += u64::from(self.seen.0 != *text);
+        let id = egui::Id::new((&shown.file, self.seen.1));
+        let page = |ui: &mut Ui| (page(ui, id, text, path.is_some(), &faulty, sought), self.seen.0.clone_from(text)).0;
         if let (true, Some(path)) =
             (ScrollArea::both().id_salt(&shown.file).auto_shrink(false).show(ui, page).inner, path)
         {
@@ -84,12 +89,12 @@ impl FilesPanel {
 }
 
 /// Returns whether the text was changed.
-fn page(ui: &mut Ui, text: &mut String, is_own: bool, faulty: &[usize], sought: Option<usize>) -> bool {
+fn page(ui: &mut Ui, id: egui::Id, text: &mut String, is_own: bool, faulty: &[usize], sought: Option<usize>) -> bool {
     let font = egui::TextStyle::Monospace.resolve(ui.style());
     let mut lay_out = |ui: &Ui, text: &dyn egui::TextBuffer, _| ui.painter().layout_job(coloured(text.as_str(), &font));
     let (copy, margin) = (text.clone(), egui::Margin { left: 44, right: 4, top: 4, bottom: 4 });
     let buffer: &mut dyn egui::TextBuffer = if is_own { text } else { &mut copy.as_str() };
-    let edit = TextEdit::multiline(buffer).code_editor().layouter(&mut lay_out).margin(margin);
+    let edit = TextEdit::multiline(buffer).id(id).code_editor().layouter(&mut lay_out).margin(margin);
     let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
     for (row, line) in output.galley.rows.iter().zip(1..) {
         let band = egui::Rect::from_x_y_ranges(

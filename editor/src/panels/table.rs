@@ -1,8 +1,10 @@
 //! The rows of any query. A value that was read from a field is edited where it stands.
 
+use std::rc::{Rc, Weak};
+
 use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, ScrollArea, Ui};
 use egui_extras::{Column, TableBuilder};
-use gloaming_engine::{Field, FieldAt, Kind, Name, Result, Table, Value, World};
+use gloaming_engine::{Field, FieldAt, Kind, Name, Registry, Result, Table, Value, World};
 
 use super::{Memo, inspector::logic_choices};
 use crate::{
@@ -18,11 +20,19 @@ pub(super) struct TablePanel {
     revision: u64,
     /// The rows' objects, whose handles another world would give to others.
     ids: Vec<Option<Name>>,
+    /// The Logics that the query was read with.
+    registry: Weak<Registry>,
 }
 
 impl Default for TablePanel {
     fn default() -> Self {
-        Self { sql: "SELECT * FROM object".into(), table: Memo::default(), revision: 0, ids: Vec::new() }
+        Self {
+            sql: "SELECT * FROM object".into(),
+            table: Memo::default(),
+            revision: 0,
+            ids: Vec::new(),
+            registry: Weak::new(),
+        }
     }
 }
 
@@ -51,6 +61,8 @@ impl TablePanel {
                 .zip(&self.ids)
                 .all(|(row, id)| row.0.is_some() && row.0 == id.as_ref().and_then(|id| world.find(id)))
         };
+        let is_busy = is_busy && std::ptr::eq(self.registry.as_ptr(), &**world.registry());
+        self.registry = Rc::downgrade(world.registry());
         if !(is_busy && self.table.0.as_ref().is_some_and(|(_, table)| table.as_ref().is_ok_and(still_stand))) {
             self.revision = bench.revisions[0];
         }

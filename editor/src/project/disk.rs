@@ -8,7 +8,7 @@ use std::{
 };
 
 use atomic_write_file::AtomicWriteFile;
-use gloaming_engine::{Error, File, Mod, ModSet, Origin, Result, Sources, fail};
+use gloaming_engine::{Error, File, Mod, ModSet, Origin, Result, Sources, fail, stem};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -21,8 +21,15 @@ pub(super) struct Disk {
     pub documents: Documents,
     hashes: BTreeMap<String, u64>,
     /// The files that were changed both here and outside, and await a choice.
-    conflicts: BTreeSet<String>,
+    pub conflicts: BTreeSet<String>,
     beneath_stamps: Option<Vec<u64>>,
+    tileset_stamps: Vec<u64>,
+    /// Why a mod's folder could not be listed. Its last listing serves meanwhile.
+    pub listing_error: Option<Error>,
+}
+
+fn is_tileset(path: &str) -> bool {
+    path.to_lowercase().ends_with(".tsx")
 }
 
 fn failed(path: &Path, error: std::io::Error) -> Error {
@@ -118,16 +125,15 @@ impl Project {
             // What the editor holds may be the only copy.
             self.disk = Disk::default();
         } else {
-            let mut result = Ok(());
+            let failure = &mut self.disk.listing_error;
+            *failure = None;
             self.mods = self.mods.map(|each| {
+                let listed = each.files.listed_again().map_err(|error| *failure = Some(error));
+                let each = each.clone().with_files(listed.unwrap_or_else(|()| each.files.clone()));
                 // A broken manifest is reported with the other unreadable files.
-                let listed = || each.files.listed_again().map(|files| each.clone().with_files(files));
-                each.reopened()
-                    .or_else(|_| listed())
-                    .map_err(|error| result = Err(error))
-                    .unwrap_or_else(|()| each.clone())
+                Mod::from_files(each.files.clone()).map_or(each.clone(), |read| each.with_manifest(read.manifest))
             });
-            result.and_then(|()| self.read_files())?;
+            self.read_files()?;
         }
         self.derive_all(true);
         self.derive();
@@ -137,24 +143,30 @@ impl Project {
     pub(super) fn read_files(&mut self) -> Result<()> {
         let mods = self.mods.clone();
         let beneath = Vec::from_iter(mods.iter().take(mods.iter().count() - 1));
-        let stamps = beneath.iter().flat_map(|each| each.files.iter()).filter(|(path, _)| Document::is_kept(path));
+        let stamps = beneath
+            .iter()
+            .flat_map(|each| each.files.iter())
+            .filter(|(path, _)| Document::is_kept(path) || is_tileset(path));
         let stamps = Some(stamps.map(|(_, file)| file.stamp()).collect());
         if std::mem::replace(&mut self.disk.beneath_stamps, stamps) != self.disk.beneath_stamps {
             (self.beneath, self.beneath_errors) = Sources::read(&beneath, |_| true);
         }
         let files = &mods.last().files;
+        let stamps = files.iter().filter(|(path, _)| is_tileset(path)).map(|(_, file)| file.stamp()).collect();
+        let has_new_tilesets = std::mem::replace(&mut self.disk.tileset_stamps, stamps) != self.disk.tileset_stamps;
         let listed = files.iter().map(|(path, _)| path.to_owned()).filter(|path| Document::is_kept(path));
         for path in BTreeSet::from_iter(listed.chain(self.disk.hashes.keys().cloned())) {
             let bytes = files.get(&path).map(File::bytes).transpose()?;
             let hash = bytes.as_deref().map(xxh3_64);
-            if hash == self.disk.hashes.get(&path).copied() {
+            let is_same = hash == self.disk.hashes.get(&path).copied();
+            // A map's tiles mean what its tilesets say.
+            if is_same && !(has_new_tilesets && stem(&path, "maps", "tmx").is_some()) {
                 continue;
             }
             let theirs = bytes.as_deref().map(|bytes| self.read(&path, bytes));
             let ours = self.documents.get(&path);
             if ours == self.disk.documents.get(&path) || ours.and_then(|ours| ours.bytes().ok()) == bytes {
-                put(&mut self.documents, &path, theirs.clone());
-                self.history.rebase(&path, theirs.as_ref(), &self.documents);
+                self.adopt(&path, theirs.clone());
                 self.disk.conflicts.remove(&path);
             } else {
                 self.disk.conflicts.insert(path.clone());
@@ -245,7 +257,10 @@ impl Project {
         for (path, document, was) in &unsaved.changes {
             let bytes = document.as_ref().map(|document| unsaved.bytes(path, document)).transpose()?;
             let (hash, target) = (bytes.as_deref().map(xxh3_64), folder.join(path));
-            let is_map = super::stem(path, "maps", "tmx").is_some();
+            if was.is_none() && document.is_some() && target.exists() {
+                fail!("{} has been made outside the editor, and is not replaced", target.display());
+            }
+            let is_map = stem(path, "maps", "tmx").is_some();
             if is_map && bytes.as_ref().is_some_and(|bytes| String::from_utf8_lossy(bytes).contains(SWATCHES)) {
                 images.insert(target.with_file_name(SWATCHES));
             }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
-use gloaming_engine::{Entries, Error, File, Files, Manifest, Name, Names, Result, Tiles, Value};
+use gloaming_engine::{Entries, Error, File, Files, Manifest, Name, Names, Result, Tiles, Value, stem};
 
 use crate::format::{Form, MapText, colour_by_name, rewrite};
 
@@ -34,12 +34,6 @@ pub(crate) enum Body {
         /// For the classes that the original lacks.
         colours: Names<[u8; 3]>,
     },
-}
-
-/// The part of a path between `folder` and `extension`.
-pub(crate) fn stem<'a>(path: &'a str, folder: &str, extension: &str) -> Option<&'a str> {
-    let (stem, ending) = path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?;
-    ending.eq_ignore_ascii_case(extension).then_some(stem)
 }
 
 impl Document {
@@ -93,8 +87,21 @@ impl Document {
     /// With the original's byte-order mark and line ends.
     pub fn encoded(&self, text: &str) -> Vec<u8> {
         let mark = if self.original.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
-        let line_end = if self.original.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
-        format!("{mark}{}", text.replace('\n', line_end)).into()
+        let original = String::from_utf8_lossy(&self.original);
+        let was = Vec::from_iter(original.split_inclusive('\n').map(|line| line.ends_with("\r\n")));
+        let (now, mut encoded) = (Vec::from_iter(text.split_inclusive('\n')), String::from(mark));
+        // Where the ends are mixed, the lines after the change are counted from the foot.
+        let same_start =
+            original.trim_start_matches(mark).lines().zip(text.lines()).take_while(|(a, b)| a == b).count();
+        let last_ended = original.matches('\n').count().saturating_sub(1);
+        for (index, line) in now.iter().enumerate() {
+            let like = if index < same_start { index } else { (index + was.len()).saturating_sub(now.len()) };
+            match line.strip_suffix('\n') {
+                Some(line) if was.get(like.min(last_ended)) == Some(&true) => encoded.extend([line, "\r\n"]),
+                _ => encoded.push_str(line),
+            }
+        }
+        encoded.into()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Changes the edited mod's entries for objects.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
-use gloaming_engine::{Name, Names, ObjectId, Result, Value, World, fail, record, spec};
+use gloaming_engine::{Name, Names, ObjectId, Result, Role, Value, World, fail, record, spec};
 
 use super::{Body, Project};
 use crate::{
@@ -150,6 +150,12 @@ impl Subject for Project {
         &self.draft
     }
 
+    /// So is one that an entry removes: writing over that would bring an earlier mod's object back.
+    fn is_taken(&self, id: &str) -> bool {
+        let has_it = |body: &Body| matches!(body, Body::Objects { now, .. } if now.iter().any(|entry| entry.0 == id));
+        self.draft.find(id).is_some() || self.documents.values().any(|document| has_it(&document.body))
+    }
+
     fn assign(&mut self, assignments: Vec<Assignment>) -> Result<()> {
         self.put_entries(self.entries_with(assignments)?)?;
         self.derive();
@@ -184,6 +190,12 @@ impl Subject for Project {
     }
 
     fn paint(&mut self, stroke: Stroke) -> Result<()> {
+        if stroke.role == Role::Objects {
+            let cells = HashSet::<_>::from_iter(&stroke.cells);
+            self.delete_tile_objects(&stroke.layer, &|class, cell| {
+                cells.contains(&cell) && (stroke.erase || *class != stroke.class)
+            })?;
+        }
         self.paint_tiles(&stroke)?;
         self.derive();
         Ok(())
@@ -194,7 +206,10 @@ impl Subject for Project {
             SourceEdit::Revert { objects, field, inner } => self.revert(&objects, &field, &inner),
             SourceEdit::Key { path, .. } if path.is_empty() => fail!("a key needs a name"),
             SourceEdit::Key { objects, path, value } => {
-                self.change_entries(&objects, |_, _, entry| with_in(entry, &path, value.clone()))
+                let change = |project: &mut Self| {
+                    project.change_entries(&objects, |_, _, entry| with_in(entry, &path, value.clone()))
+                };
+                if path == ["template"] { self.keeping_templates(change) } else { change(self) }
             }
             SourceEdit::RaiseLogic { objects, logic } => self.raise_logic(&objects, &logic),
             SourceEdit::Rename { from, to } => self.rename(&from, &to),

@@ -8,6 +8,8 @@ struct Step {
     label: String,
     /// As they are on the other side of the step.
     documents: Documents,
+    /// The file whose change outside the editor it is, if it is that.
+    reloaded: Option<String>,
 }
 
 #[derive(Default)]
@@ -20,12 +22,12 @@ pub(super) struct History {
 impl History {
     pub fn record(&mut self, label: String, before: Documents) {
         if !std::mem::replace(&mut self.is_in_gesture, true) {
-            self.undo.push(Step { label, documents: before });
+            self.undo.push(Step { label, documents: before, reloaded: None });
         }
         self.redo.clear();
     }
 
-    /// Gives every step this version of a file, so that no undo takes back what was done outside the editor.
+    /// Gives every step this version of a file, so that no undo changes it.
     pub fn rebase(&mut self, path: &str, document: Option<&Arc<Document>>, now: &Documents) {
         for steps in [&mut self.undo, &mut self.redo] {
             steps.iter_mut().for_each(|step| super::put(&mut step.documents, path, document.cloned()));
@@ -39,6 +41,25 @@ impl History {
 }
 
 impl Project {
+    /// Takes up a file as it was changed outside. If no step touches it, undo leaves it alone. Otherwise the change
+    /// has to be a step too, and undoing that asks which version is to be kept.
+    pub(super) fn adopt(&mut self, path: &str, document: Option<Arc<Document>>) {
+        self.end_gesture();
+        let (before, History { undo, redo, .. }) = (self.documents.clone(), &mut self.history);
+        super::put(&mut self.documents, path, document.clone());
+        if undo.iter().chain(&*redo).all(|step| step.documents.get(path) == before.get(path)) {
+            return self.history.rebase(path, document.as_ref(), &self.documents);
+        }
+        redo.clear();
+        if undo.last().is_none_or(|last| last.reloaded.as_deref() != Some(path)) {
+            undo.push(Step {
+                label: format!("outside change to {path}"),
+                documents: before,
+                reloaded: Some(path.into()),
+            });
+        }
+    }
+
     /// The next edit starts a new step. A gesture that came back to where it began leaves none.
     pub fn end_gesture(&mut self) {
         if std::mem::take(&mut self.history.is_in_gesture) {
@@ -69,6 +90,9 @@ impl Project {
         let (from, to) = stacks(&mut self.history);
         let Some(mut step) = from.pop() else { return false };
         std::mem::swap(&mut step.documents, &mut self.documents);
+        let differs = |path: &String| self.documents.get(path) != self.disk.documents.get(path);
+        let conflict = step.reloaded.clone().filter(differs);
+        self.disk.conflicts.extend(conflict);
         to.push(step);
         self.derive();
         true

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gloaming_engine::{Error, Layer, Name, Names, Result, Role, Tiles, fail};
+use gloaming_engine::{Error, Layer, Name, Names, Result, Role, Sheet, Tiles, fail};
 
 use super::{Body, Document, Project, check_file_name, stem};
 use crate::{Stroke, colours::class_colour};
@@ -95,6 +95,27 @@ impl Project {
         }
     }
 
+    /// Where it can, it renames the class itself, so that the file keeps its tile and the art that Tiled shows.
+    pub(super) fn rename_class(&mut self, from: &Name, to: &Name) {
+        let is_alone = |tiles: &Tiles| {
+            let others = tiles.sheets.iter().filter(|sheet| !sheet.role.names_objects());
+            !tiles.classes.contains(to)
+                && others.flat_map(Sheet::tiles).all(|(.., tile)| tiles.class(tile) != Some(from))
+        };
+        let layers = Vec::from_iter(self.draft.layers().iter().filter(|(_, tiles)| tiles.classes.contains(from)));
+        if !layers.iter().all(|(_, tiles)| is_alone(tiles)) {
+            return self.redirect_tiles(&|_, class, _, _| Some(if class == from { to } else { class }.clone()));
+        }
+        for layer in Vec::from_iter(layers.into_iter().map(|(layer, _)| layer.clone())) {
+            self.canvas(&layer)
+                .tiles
+                .classes
+                .iter_mut()
+                .filter(|class| *class == from)
+                .for_each(|class| *class = to.clone());
+        }
+    }
+
     /// Changes or erases the tiles that name objects.
     pub(super) fn redirect_tiles(&mut self, new_class: &dyn Fn(&Name, &Name, Role, [i32; 2]) -> Option<Name>) {
         for (layer, shown) in self.draft.layers().clone() {
@@ -128,6 +149,7 @@ impl Project {
             Some(was) => [was.columns, was.rows],
             None => check_file_name(name).map(|()| [0, 0])?,
         };
+        self.delete_tile_objects(name, &|_, [x, y]| x >= columns || y >= rows)?;
         let tiles = self.canvas(name).tiles;
         tiles.resize(columns, rows);
         tiles.height = height;

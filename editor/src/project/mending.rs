@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use gloaming_engine::{Name, Names, ObjectId, Result, Role, SlotRef, Tiles, Value, fail, record};
 
 use super::{Body, Project};
-use crate::edit::{redirected, references};
+use crate::edit::{Subject, redirected, references};
 
 /// All that leans on some objects.
 #[derive(Clone)]
@@ -101,20 +101,37 @@ impl Project {
             let places_one = role == Role::Objects && doomed.contains(&Tiles::object_id(class, x, y, layer));
             (!places_one && !doomed.contains(class)).then(|| class.clone())
         });
-        self.put_entries(entries)?;
+        self.keeping_templates(|project| project.put_entries(entries))
+    }
+
+    /// A template that does not say so is one only while something is made from it. It stays one after `change`.
+    pub(super) fn keeping_templates(&mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let mut templates = Vec::from_iter(self.draft.templates().map(|template| self.draft.id(template).clone()));
+        change(self)?;
         self.derive();
-        Ok(())
+        templates.retain(|id| self.draft.find(id).is_some_and(|object| !self.draft.is_template(object)));
+        self.change_entries(&templates, |_, _, entry| entry.with("abstract", true))
+    }
+
+    /// Deletes the objects of the tiles that `goes` picks by their class and cell.
+    pub(super) fn delete_tile_objects(&mut self, layer: &str, goes: &dyn Fn(&Name, [i32; 2]) -> bool) -> Result<()> {
+        let placed = self.draft.layers().get(layer).into_iter().flat_map(Tiles::objects);
+        let ids = placed
+            .filter(|&(class, x, y)| goes(class, [x, y]))
+            .map(|(class, x, y)| Tiles::object_id(class, x, y, layer));
+        match Vec::from_iter(ids) {
+            ids if ids.is_empty() => Ok(()),
+            ids => self.delete_and_mend(&ids),
+        }
     }
 
     pub(super) fn rename(&mut self, from: &Name, to: &Name) -> Result<()> {
         let (world, object) = (&self.draft, self.draft.named(from)?);
-        let is_removed =
-            |body: &Body| matches!(body, Body::Objects { now, .. } if now.iter().any(|entry| entry.0 == *to));
         if !self.is_own(object) {
             fail!("`{from}` has its id from an earlier mod or from its tile");
         } else if to.trim().is_empty() {
             fail!("an id cannot be empty");
-        } else if world.find(to).is_some() || self.documents.values().any(|document| is_removed(&document.body)) {
+        } else if self.is_taken(to) {
             fail!("the id `{to}` is taken");
         }
         // An object that a tile places is named after its template.
@@ -133,7 +150,7 @@ impl Project {
                 *entry = Some(entry.take().unwrap_or_else(|| record! {}).with("template", to.clone()));
             }
         }
-        self.redirect_tiles(&|_, class, _, _| new_id(class));
+        self.rename_class(from, to);
         self.put_entries(entries)?;
         for document in self.documents.values_mut() {
             let has_one = matches!(&document.body, Body::Objects { now, .. } if now.iter().any(|entry| renamed.contains_key(&entry.0)));

@@ -11,10 +11,10 @@ mod mending;
 use std::{collections::BTreeMap, path::Path, rc::Rc, sync::Arc};
 
 pub(crate) use disk::{Unsaved, write_atomically};
-use document::{Body, stem};
+use document::Body;
 pub(crate) use document::{Document, Documents};
 use gloaming_engine::{
-    Draft, Error, File, Files, Mod, ModSet, Name, Names, Registry, Result, Source, Sources, Value, fail, record,
+    Draft, Error, File, Files, Mod, ModSet, Name, Names, Registry, Result, Source, Sources, Value, fail, record, stem,
 };
 pub(crate) use mending::Dependants;
 
@@ -79,6 +79,7 @@ fn sound_logics(mods: &ModSet) -> Result<Registry> {
 impl Project {
     /// Edits the last of `mods`, in its own files.
     pub fn in_place(mods: ModSet) -> Result<Self> {
+        let mods = mods.listed_again();
         let (registry, lua_error) = match Registry::load(&mods) {
             Ok(registry) => (registry, None),
             Err(error) => (sound_logics(&mods)?, Some(error)),
@@ -157,7 +158,11 @@ impl Project {
 
     /// The files that cannot be read, or whose Logics cannot be loaded.
     pub fn errors(&self) -> impl Iterator<Item = &Error> {
-        self.lua_error.iter().chain(&self.beneath_errors).chain(self.unreadable().map(|(_, error)| error))
+        self.lua_error
+            .iter()
+            .chain(&self.disk.listing_error)
+            .chain(&self.beneath_errors)
+            .chain(self.unreadable().map(|(_, error)| error))
     }
 
     fn unreadable(&self) -> impl Iterator<Item = (&String, &Error)> {
@@ -165,6 +170,11 @@ impl Project {
             Body::Unreadable(error) => Some((path, error)),
             _ => None,
         })
+    }
+
+    /// Why the world cannot follow the files, if it cannot.
+    fn holding_up(&self) -> Option<&Error> {
+        self.unreadable().find(|(path, _)| *path != MANIFEST).map(|(_, error)| error).or(self.beneath_errors.first())
     }
 
     /// The edited mod's files that can be shown as text.
@@ -188,10 +198,10 @@ impl Project {
 
     /// Makes the whole of an edit, or none of it. Returns the ids of the objects that it made or renamed.
     pub fn apply(&mut self, edit: Edit) -> Result<Vec<Name>> {
-        if let Some((path, _)) = self.unreadable().find(|(path, _)| *path != MANIFEST)
-            && !matches!(edit, Edit::Source(crate::SourceEdit::Write { .. }))
+        if let Some(error) =
+            self.holding_up().filter(|_| !matches!(edit, Edit::Source(crate::SourceEdit::Write { .. })))
         {
-            fail!("{path} cannot be read; mend it first");
+            fail!("{} cannot be read; mend it first", error.origin().map_or("A file", |origin| &origin.file));
         }
         self.change(edit.label(), |project| project.make(edit))
     }
@@ -270,13 +280,13 @@ impl Project {
 
     fn derive_all(&mut self, check_lua: bool) {
         let registry = if check_lua { self.reload_lua() } else { None };
-        let is_readable = self.beneath_errors.is_empty() && self.unreadable().all(|(path, _)| path == MANIFEST);
+        let sources = if self.holding_up().is_some() { self.draft.sources().clone() } else { self.sources() };
         let has_new_objects = match registry {
             Some(registry) => {
-                self.draft = Draft::new(registry, self.sources());
+                self.draft = Draft::new(registry, sources);
                 true
             }
-            None => is_readable && self.draft.update(self.sources()),
+            None => self.draft.update(sources),
         };
         self.revisions = [self.revisions[0] + 1, self.revisions[1] + u64::from(has_new_objects)];
         self.derived = self.documents.clone();

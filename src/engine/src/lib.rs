@@ -61,7 +61,7 @@ pub use lua::{Args, Native, Reply};
 pub use message::Message;
 pub use mods::{
     Catalog, Draft, Entries, File, Files, Giver, Manifest, Mod, ModSet, Problem, Role, Setup, Sheet, Source, Sources,
-    Spot, Tiles, load_tmx, spec,
+    Spot, Tiles, load_tmx, spec, stem,
 };
 pub use place::{Direction, LayerId, Place};
 pub use query::{FieldAt, Table};

@@ -50,12 +50,12 @@ impl Table {
 
     /// The game keeps its data. If the Logics cannot be loaded, it keeps the old ones too.
     fn reload_logics(&mut self, mods: ModSet) -> Result<Reply> {
-        if std::mem::replace(&mut self.seat.stamps[1], mods.lua_stamps()) == self.seat.stamps[1] {
+        if std::mem::replace(&mut self.seat.lua_tried, mods.lua_stamps()) == self.seat.lua_tried {
             return Ok(Reply::default());
         }
         let game = Game::restore(mods, &self.seat.game.snapshot())?;
         self.seat.replace_game(game)?;
-        self.seat.faults.clear();
+        (self.seat.stamps[1], self.seat.faults) = (self.seat.lua_tried.clone(), Vec::new());
         Ok(notice("The Logics are reloaded."))
     }
 
@@ -66,6 +66,7 @@ impl Table {
         if std::mem::replace(&mut self.seat.stamps[0], screens) != self.seat.stamps[0] {
             return Some(self.seat.game.reload_screens().map(|()| notice("The screens are reloaded.")));
         }
-        (mods.lua_stamps() != self.seat.stamps[1]).then(|| self.reload_logics(mods.listed_again()))
+        let has_new_lua = std::mem::replace(&mut self.seat.stamps[1], mods.lua_stamps()) != self.seat.stamps[1];
+        has_new_lua.then(|| self.reload_logics(mods.listed_again()))
     }
 }

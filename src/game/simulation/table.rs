@@ -29,6 +29,8 @@ pub(super) struct Seat {
     dawns: BTreeMap<i64, Vec<u8>>,
     /// Of the screens' files and of the Logics', when they were last read.
     pub stamps: [Vec<u64>; 2],
+    /// Of the Lua that was last loaded, or failed to be.
+    pub lua_tried: Vec<u64>,
     pub faults: Vec<Fault>,
 }
 
@@ -43,6 +45,7 @@ impl Seat {
             ui: record! {},
             dawns: BTreeMap::from([(game.day(), game.save_to_bytes())]),
             stamps: [game.mods().stamps(&[("screens", "ron")]), game.mods().lua_stamps()],
+            lua_tried: game.mods().lua_stamps(),
             faults: Vec::new(),
             game,
         })

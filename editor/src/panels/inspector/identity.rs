@@ -75,7 +75,7 @@ pub(super) fn rows(ui: &mut Ui, bench: &mut Bench, selected: &Selected) {
             let choice = |id: &str, value| Choice { value, text: id.into(), detail: String::new() };
             others
                 .map(|other| choice(world.id(other), Some(Value::from(world.id(other).clone()))))
-                .chain([choice("none", None)])
+                .chain(source.filter(|project| project.is_own(first)).map(|_| choice("none", None)))
                 .collect()
         });
         chosen.into_iter().for_each(|template| bench.edit(key("template", template)));

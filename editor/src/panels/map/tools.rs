@@ -173,7 +173,7 @@ fn ids_at(bench: &Bench, cell: Cell) -> Vec<Name> {
 /// A click selects, a drag from an object moves it, and a drag from anywhere else selects all in a box.
 fn select(ui: &Ui, bench: &mut Bench, lens: Lens, [from, now]: [Cell; 2], is_over: bool) {
     let (world, here, modifiers) = (bench.world, ids_at(bench, from), ui.input(|input| input.modifiers));
-    let (selection, by) = (bench.focus.selection.clone(), [now[0] - from[0], now[1] - from[1]]);
+    let (selection, by) = (bench.focus.selected_ids(world), [now[0] - from[0], now[1] - from[1]]);
     let held = here.iter().rposition(|id| selection.contains(id));
     if from == now {
         if is_over {
@@ -259,8 +259,8 @@ fn pick_for_control(ui: &Ui, bench: &mut Bench, lens: Lens, clicked: Option<Cell
     };
     let text = format!("{}: click {wanted}. Escape gives up.", picking.label);
     tag(ui, lens.space.center_top() + egui::vec2(0.0, 14.0), &text, theme::GOLD);
-    if picking.answer.is_some() {
-        ui.ctx().request_repaint();
+    if picking.answer.is_some() && clicked.is_some() {
+        bench.intents.push(Intent::Show(picking.tab));
     }
 }
 

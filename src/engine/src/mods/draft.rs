@@ -39,6 +39,10 @@ impl Draft {
         Self { world, plan, sources }
     }
 
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
     pub fn problems(&self) -> &[Problem] {
         &self.plan.problems.0
     }

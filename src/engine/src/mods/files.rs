@@ -179,7 +179,7 @@ impl Files {
 
     /// Reads the Logics and libraries now. One that cannot be read is left to fail when it is needed.
     pub(super) fn keep_lua(&mut self) {
-        let is_lua = |path: &str| (path.starts_with("logics/") || path.starts_with("lib/")) && path.ends_with(".lua");
+        let is_lua = |path: &str| ["logics", "lib"].iter().any(|folder| stem(path, folder, "lua").is_some());
         for (_, file) in self.by_path.iter_mut().filter(|(path, _)| is_lua(path)) {
             if let (Source::Disk(path), Ok(bytes)) = (&file.source, file.bytes()) {
                 file.source = Source::Kept(path.clone(), bytes.into());
@@ -210,11 +210,14 @@ impl Files {
 
     /// The files in and below `folder` with this extension, each by its path between the two, sorted.
     pub fn of_kind<'a>(&'a self, folder: &'a str, extension: &'a str) -> impl Iterator<Item = (&'a str, &'a File)> {
-        self.by_path.iter().filter_map(move |(path, file)| {
-            let (name, ending) = path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?;
-            ending.eq_ignore_ascii_case(extension).then_some((name, file))
-        })
+        self.iter().filter_map(move |(path, file)| Some((stem(path, folder, extension)?, file)))
     }
+}
+
+/// The part of a path between `folder` and `extension`, if it has both.
+pub fn stem<'a>(path: &'a str, folder: &str, extension: &str) -> Option<&'a str> {
+    let (stem, ending) = path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?;
+    ending.eq_ignore_ascii_case(extension).then_some(stem)
 }
 
 fn slashed(path: &Path) -> String {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use catalog::{Catalog, ModSet};
 pub use draft::{Draft, Giver};
-pub use files::{File, Files};
+pub use files::{File, Files, stem};
 pub(crate) use objects::Plan;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
@@ -117,11 +117,8 @@ impl Mod {
         open().map_err(|error: Error| error.at(Origin::file(folder.display())))
     }
 
-    /// The same mod, with its files as they are now.
-    pub fn reopened(&self) -> Result<Self> {
-        let files = self.files.listed_again()?;
-        let manifest = files.get("mod.ron").map_or_else(|| Ok(self.manifest.clone()), File::ron)?;
-        Ok(Self { manifest, ..self.clone().with_files(files) })
+    pub fn with_manifest(self, manifest: Manifest) -> Self {
+        Self { manifest, ..self }
     }
 
     pub fn with_files(self, files: Files) -> Self {
