@@ -81,7 +81,10 @@ fn the_inspector_shows_live_values_what_was_heard_and_who_changed_what() {
     assert!(builder.says("try_enter → door, refused: The gate is shut."));
     assert_eq!(builder.ctrl(Key::Z).ask("count(*) FROM door") + &builder.ask("count FROM counter"), "0100");
     assert_eq!(builder.ctrl(Key::Z).ask("count FROM counter"), "2");
-    assert_eq!(builder.ctrl(Key::Y).ask("count FROM counter"), "100");
+    // Coming back from the game forgets what could be redone, so this takes a new gesture.
+    builder.select("mat").enter("count", "7");
+    assert_eq!(builder.ctrl(Key::Z).ask("count FROM counter"), "2");
+    assert_eq!(builder.ctrl(Key::Y).ask("count FROM counter"), "7");
     assert!(!builder.editor().project().is_dirty());
 }
 
