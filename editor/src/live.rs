@@ -20,7 +20,7 @@ pub enum Command {
     /// The same mods with newer files. The game keeps its data.
     Reload(ModSet),
     /// Offers a mod that has just been saved among the games that can be started.
-    Install(Mod),
+    Install(Box<Mod>),
     Inspect,
 }
 

@@ -137,7 +137,7 @@ impl Editor {
         if self.undoes_in_game() {
             return self.link.undo();
         }
-        self.say_of_step("Undid", self.project.undo_label().map(String::from));
+        self.say_of_step("Undone", self.project.undo_label().map(String::from));
         self.project.undo();
     }
 
@@ -145,12 +145,12 @@ impl Editor {
         if self.undoes_in_game() {
             return self.link.redo();
         }
-        self.say_of_step("Redid", self.project.redo_label().map(String::from));
+        self.say_of_step("Redone", self.project.redo_label().map(String::from));
         self.project.redo();
     }
 
     fn say_of_step(&mut self, verb: &str, label: Option<String>) {
-        self.status = (label.map_or("There are no more steps.".into(), |label| format!("{verb} the {label}.")), false);
+        self.status = (label.map_or("There are no more steps.".into(), |label| format!("{verb}: {label}.")), false);
     }
 
     /// Saves, asking first for a name if the mod has no folder, and then leaves if that was wanted.
@@ -171,7 +171,7 @@ impl Editor {
         self.status = (format!("Saved in {}.", edited.folder.clone().unwrap_or_default().display()), false);
         if edited.folder.as_ref().is_some_and(|folder| folder.starts_with(self.host.home.0.join("mods"))) {
             self.host.catalog.add(edited.clone());
-            self.link.send(Command::Install(edited));
+            self.link.send(Command::Install(edited.into()));
         }
         then.into_iter().for_each(|departure| self.depart(departure));
     }

@@ -104,7 +104,7 @@ impl Project {
         };
         let layers = Vec::from_iter(self.draft.layers().iter().filter(|(_, tiles)| tiles.classes.contains(from)));
         if !layers.iter().all(|(_, tiles)| is_alone(tiles)) {
-            return self.redirect_tiles(&|_, class, _, _| Some(if class == from { to } else { class }.clone()));
+            return self.redirect_tiles(|_, class, _, _| Some(if class == from { to } else { class }.clone()));
         }
         for layer in Vec::from_iter(layers.into_iter().map(|(layer, _)| layer.clone())) {
             self.canvas(&layer)
@@ -117,7 +117,7 @@ impl Project {
     }
 
     /// Changes or erases the tiles that name objects.
-    pub(super) fn redirect_tiles(&mut self, new_class: &dyn Fn(&Name, &Name, Role, [i32; 2]) -> Option<Name>) {
+    pub(super) fn redirect_tiles(&mut self, new_class: impl Fn(&Name, &Name, Role, [i32; 2]) -> Option<Name>) {
         for (layer, shown) in self.draft.layers().clone() {
             for sheet in shown.sheets.iter().filter(|sheet| sheet.role.names_objects()) {
                 let mut changes: Vec<(Option<Name>, Vec<[i32; 2]>)> = Vec::new();

@@ -97,7 +97,7 @@ impl Project {
             let is_earlier_mods = self.draft.entries(object).filter(|(giver, _)| !giver.is_tile).count() > own;
             entries.insert(self.draft.id(object).clone(), is_earlier_mods.then_some(Value::Nil));
         }
-        self.redirect_tiles(&|layer, class, role, [x, y]| {
+        self.redirect_tiles(|layer, class, role, [x, y]| {
             let places_one = role == Role::Objects && doomed.contains(&Tiles::object_id(class, x, y, layer));
             (!places_one && !doomed.contains(class)).then(|| class.clone())
         });

@@ -45,7 +45,14 @@ return logic {
     leader = field.object { with = "lord", doc = "Whom he follows." },
 
     strength = field.int { default = 10, min = 0, group = "Character", doc = "The blows that he strikes in battle." },
-    toughness = field.int { default = 150, min = 0, max = 255, ui = "slider", group = "Character", doc = "His chance to survive." },
+    toughness = field.int {
+      default = 150,
+      min = 0,
+      max = 255,
+      ui = "slider",
+      group = "Character",
+      doc = "His chance to survive.",
+    },
     bravery = field.int { default = 64, min = 0, group = "Character", doc = "His courage before fear is taken off." },
     cowardly = field.bool { group = "Character", doc = "He never attacks." },
     can = field.flags { "lead", "hide", "ride", default = { "lead", "hide", "ride" }, group = "Character" },

@@ -34,7 +34,7 @@ impl Table {
             Command::Undo if game.undo() => return Ok(Reply { jumped: true, ..Reply::default() }),
             Command::Undo => fail!("There is nothing to undo."),
             Command::Night => game.night()?.map_err(Error::new)?,
-            Command::Install(saved) => self.catalog.add(saved),
+            Command::Install(saved) => self.catalog.add(*saved),
             Command::Stop | Command::Inspect => {}
         }
         Ok(self.keep_dawn(day, Reply::default()))

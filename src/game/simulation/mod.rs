@@ -95,7 +95,7 @@ impl Simulation {
                 ready.send(Ok(())).ok();
                 serve(table, &inbox, &|delivery, report| {
                     outbox.send(delivery).ok();
-                    report.map(|report| to_editor.send(report));
+                    report.and_then(|report| to_editor.send(report).ok());
                     wake();
                 });
             }
