@@ -2,6 +2,7 @@ fn main() {
     // `include_dir!` notices a file that changes, but not one that is added.
     println!("cargo::rerun-if-changed=assets");
     println!("cargo::rerun-if-changed=mods");
+    println!("cargo::rerun-if-changed=types");
 
     // The tests that need The Midnight Engine's data are reported as ignored where it is absent.
     println!("cargo::rustc-check-cfg=cfg(has_tme)");

@@ -111,14 +111,15 @@ function field.any(options) end
 ---@return Field
 function field.semantic(options) end
 
----@alias Handler fun(self: Logic, msg: Message)
-
----@class OrderDeclaration
+---What any order may say of itself.
+---@class OrderOptions
 ---@field label? string What the player reads; the verb by default.
 ---@field key? string The key that gives it.
 ---@field with? string It is offered only to objects with this Logic or semantic.
 ---@field hidden? boolean Menus leave it out.
 ---@field fields? table<string, Field> Its arguments, beside `order.who` and `order.hint`.
+
+---@class OrderDeclaration: OrderOptions
 ---@field check? fun(self: Logic, order: Message) Refuses it or sets `order.hint`, when it is offered or given.
 ---@field run fun(self: Logic, order: Message) Carries it out.
 
@@ -129,10 +130,11 @@ function field.semantic(options) end
 ---@field cell_flags? table<string, string> The flags of a cell that it reads, and their meanings, for the editor.
 ---@field mechanic? string The mechanic that a scenario can pick it for.
 ---@field extend? boolean Keeps the replaced Logic's handlers and orders where this one gives none.
+---@field was? string The name under which older saves hold it.
 ---@field data? table<string, Field> Its fields.
----@field messages? table<string, table<string, Field>> New messages, and the fields of each.
----@field on? table<string, Handler> Handlers by message. These keys are the opt-in.
----@field orders? table<string, OrderDeclaration> Orders by verb.
+---@field messages? table<string, table<string, Field|string>> New messages, each with its fields and perhaps a `doc`.
+---@field on? Handlers A `function(self, msg)` for each message. These keys are the opt-in.
+---@field orders? Orders An `OrderDeclaration` for each verb.
 
 ---Declares a Logic, named after the file that returns it.
 ---@param declaration LogicDeclaration

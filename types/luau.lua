@@ -2,7 +2,7 @@
 --# selene: allow(unused_variable)
 -- What the sandbox has beyond Lua 5.4's library.
 
----Loads a library: a mod's `lib/NAME.lua`, or a native one. The result is frozen.
+---Loads a library, as `"NAME"` or `"MOD:NAME"`, from this mod or one that it depends on. The result is frozen.
 ---@param name string
 ---@return unknown
 function require(name) end

@@ -5,6 +5,7 @@
 ---@alias Direction "n"|"ne"|"e"|"se"|"s"|"sw"|"w"|"nw"|"up"|"down"
 ---@alias Discovery "unseen"|"seen"|"looked_at"|"visited"
 ---@alias Values table<string, any> Values by the name of their field.
+---@alias Message AnyMessage|Values A message or an order, whatever its fields.
 ---@alias Who Object|string An object, or its id.
 ---@alias Coordinates [integer, integer, string?]|{ x: integer, y: integer, layer: string? }
 ---@alias Where Place|Coordinates|Object A place, or an object for the place where it stands.
@@ -22,7 +23,7 @@
 ---@field variant integer Picks among the pictures of its terrain.
 ---@field climate string A variable for patches.
 ---@field flags string[] Marks that the rules give a meaning to.
----@field faces table<"n"|"e"|"s"|"w"|"up"|"down", string> Its walls, ceiling and floor, indoors.
+---@field faces table<"n"|"e"|"s"|"w"|"up"|"down", string> Its walls, ceiling and floor, which nothing in the core reads.
 local Place = {}
 
 ---The neighbouring cell, or nil off the map.
@@ -38,7 +39,6 @@ function Place:towards(direction) end
 ---@field location Place Where it stands; nil while it is not placed. Writing it sends no message.
 ---@field facing Direction Which way it looks.
 ---@field active boolean Whether it hears `update` on each tick.
----@field [string] any
 local Object = {}
 
 ---Adds a Logic, which hears `added`.
@@ -67,7 +67,7 @@ function Object:send(name, fields) end
 ---@param delay { nights: integer }|{ ticks: integer }
 function Object:later(name, fields, delay) end
 
----Moves it by one cell, unless `try_leave` or `try_enter` is refused.
+---Moves it by one cell, unless `try_leave` or `try_enter` is refused. It costs nothing, and turns nobody.
 ---@param direction Direction
 ---@param why? string Becomes `msg.why`; "step" by default.
 ---@return boolean stepped
@@ -81,7 +81,7 @@ function Object:step(direction, why) end
 ---@return string? reason
 function Object:can_step(direction, why) end
 
----Takes it out of the world for good.
+---Takes it out of the world for good. References to it do not become nil, and reading its fields is an error.
 function Object:despawn() end
 
 ---False once it has been despawned.
@@ -90,7 +90,7 @@ function Object:exists() end
 
 ---Makes an object and its cell, or a cell alone, known to this player.
 ---@param what Where|string A string is an object's id.
----@param level? Discovery "seen" by default.
+---@param level? Discovery "seen" by default. A cell's level only rises.
 function Object:reveal(what, level) end
 
 ---Whether an object has been revealed to this player, or how well he knows a cell.
@@ -103,9 +103,8 @@ function Object:knows(what) end
 function Object:tell(text) end
 
 ---One Logic on one object: a handler's `self`. Its other members are the fields of its `data`.
----@class Logic
+---@class AnyLogic
 ---@field object Object The object that holds it.
----@field [string] any
 local Logic = {}
 
 ---Opts this object's Logic in to a message.
@@ -120,9 +119,8 @@ function Logic:ignore(name) end
 function Logic:previous() end
 
 ---A message or an order. Its other members are its declared fields, which handlers may change.
----@class Message
+---@class AnyMessage
 ---@field refused? string The reason, if a handler refused it. Read-only.
----@field [string] any
 local Message = {}
 
 ---Ends delivery, and rolls back the handlers that have run.

@@ -46,16 +46,16 @@ function world.tick(count) end
 ---@return integer
 function world.random(low, high) end
 
----Fixes the next rolls, for tests.
+---Fixes the next rolls, for tests. It is an error in a handler.
 ---@param rolls? integer[]
 ---@return integer unused How many of the rolls fixed before were left.
 function world.force_dice(rolls) end
 
----A digest of the whole state.
+---A digest of all that a save holds.
 ---@return string
 function world.hash() end
 
----The objects that have a Logic or semantic, in a stable order.
+---The objects that have a Logic or semantic, oldest first.
 ---@param having string
 ---@return Object[]
 function world.all(having) end
@@ -84,7 +84,7 @@ function world.near(place, radius, having) end
 ---@return integer
 function world.distance(from, to) end
 
----The cheapest route, or nil if there is none.
+---The cheapest route on its layer, or nil if there is none. It asks `try_enter` and `step_cost`, with `why = "route"`.
 ---@param who Who
 ---@param to Where
 ---@param player? Object Keeps to the cells that he has discovered, with `why = "plan"`.

@@ -121,10 +121,11 @@ impl Worker {
         let stamps = Art::stamps(mods);
         self.broken_art.take_if(|(broken, _)| *broken != stamps);
         if self.broken_art.is_none() && self.art.as_ref().is_none_or(|art| !art.is_of(mods)) {
-            match Art::load(mods) {
-                Ok(art) => self.art = Some(art.into()),
-                Err(error) => self.broken_art = Some((stamps, error)),
-            }
+            let loaded = match &mut self.art {
+                Some(art) => Arc::make_mut(art).reload(mods),
+                None => Art::load(mods).map(|art| self.art = Some(art.into())),
+            };
+            self.broken_art = loaded.err().map(|error| (stamps, error));
         }
         self.broken_art.as_ref().map(|(_, error)| error.clone())
     }

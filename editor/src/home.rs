@@ -52,7 +52,7 @@ impl Home {
     }
 
     pub fn project(&self, mods: ModSet, whose: Whose) -> Result<Project> {
-        match (mods.last().folder.clone().filter(|folder| is_writable(folder)), whose) {
+        match (mods.last().folder.clone().filter(|folder| folder.is_dir() && is_writable(folder)), whose) {
             (Some(folder), Whose::Mine) => self.claim(&folder).and_then(|()| Project::in_place(mods)),
             (Some(folder), Whose::Unsaid) if self.is_mine(&folder) => Project::in_place(mods),
             _ => Project::over(mods),

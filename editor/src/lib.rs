@@ -23,3 +23,4 @@ pub use editor::{Editor, Host, Wish};
 pub use home::{Home, Whose};
 pub use live::{Command, Report};
 pub use project::Project;
+pub use watcher::Watcher;

@@ -12,7 +12,7 @@ pub const GOLD: Color32 = Color32::from_rgb(255, 200, 118);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(26, 30, 54);
 pub(crate) const PLATE: Color32 = Color32::from_rgb(44, 50, 84);
 pub(crate) const FADED: Color32 = Color32::from_rgb(146, 150, 176);
-pub(crate) const ALARM: Color32 = Color32::from_rgb(255, 140, 120);
+pub const ALARM: Color32 = Color32::from_rgb(255, 140, 120);
 /// Marks all that belongs to a running game.
 pub(crate) const LIVE: Color32 = Color32::from_rgb(140, 220, 170);
 pub(crate) const SEMANTIC: Color32 = Color32::from_rgb(140, 186, 240);

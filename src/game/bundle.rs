@@ -1,8 +1,12 @@
 //! The mods that ship inside the program, and those that the player has installed.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
-use gloaming_engine::{Catalog, Error, Files, Mod, Result};
+use atomic_write_file::AtomicWriteFile;
+use gloaming_engine::{Catalog, Error, Files, Mod, Origin, Result};
 use include_dir::{Dir, include_dir};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -21,11 +25,28 @@ pub fn catalog() -> Result<Catalog> {
     Ok(catalog)
 }
 
-/// Adds the mods in the player's own folder. One that cannot be opened is left out, and its error returned.
+/// Adds the mods in the player's own folder as they are now, and of two with one name, the later version.
+/// One that cannot be opened is left out, and its error returned.
 pub fn add_installed(catalog: &mut Catalog) -> Vec<Error> {
-    let mut folders: Vec<_> = user_files("mods").filter(|path| path.join("mod.ron").exists()).collect();
-    folders.sort();
-    folders.iter().filter_map(|folder| Mod::open(folder).map(|opened| catalog.add(opened)).err()).collect()
+    let mut paths = Vec::from_iter(user_files("mods").filter(|path| Mod::is_at(path)));
+    paths.sort();
+    let mut errors = Vec::new();
+    let mut found = Vec::from_iter(paths.iter().filter_map(|path| Mod::open(path).map_err(|error| errors.push(error)).ok()));
+    found.sort_by(|a, b| a.manifest.version.cmp(&b.manifest.version));
+    catalog.forget_missing();
+    found.into_iter().for_each(|each| catalog.add(each));
+    errors
+}
+
+/// Writes a whole file or none of it, and makes its folder if need be.
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let write = || {
+        path.parent().map(std::fs::create_dir_all).transpose()?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(contents.as_ref())?;
+        file.commit()
+    };
+    write().map_err(|error| Error::new(format_args!("cannot write it: {error}")).at(Origin::file(path.display())))
 }
 
 /// A folder among the player's own data, which may not exist yet.

@@ -11,7 +11,7 @@ use gloaming_editor::Whose;
 use gloaming_engine::{Catalog, Mod, Name, Result, Setup};
 
 use crate::{
-    Launch, bundle, headless, import,
+    Launch, bundle, headless, import, kit,
     window::{self, Opening},
 };
 
@@ -35,6 +35,8 @@ enum Command {
     Shot(ShotArgs),
     /// Lists the scenarios and mods that can be named
     List,
+    #[command(flatten)]
+    Kit(kit::Command),
     /// Turns another game's data into a mod
     #[command(subcommand)]
     Import(Import),
@@ -54,7 +56,7 @@ enum Import {
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// A name from `gloaming list`, or a folder
+    /// A name from `gloaming list`, a folder or a pack
     scenario: String,
     /// Loads a mod too; may be repeated
     #[arg(long = "mod", value_name = "MOD")]
@@ -115,6 +117,12 @@ pub struct RunArgs {
     /// Prints each query's rows as one JSON array on a line
     #[arg(long)]
     pub json: bool,
+    /// Prints the last messages that were delivered
+    #[arg(long, conflicts_with = "json")]
+    pub trace: bool,
+    /// Prints the time that each Logic took
+    #[arg(long)]
+    pub profile: bool,
 }
 
 #[derive(Args)]
@@ -191,6 +199,7 @@ fn execute(command: Option<Command>, extras: Vec<Mod>) -> Result<ExitCode> {
         Some(Command::Run(args)) => headless::run(&catalog()?, &args),
         Some(Command::Shot(args)) => headless::shot(&catalog()?, &args),
         Some(Command::List) => headless::list(&catalog()?),
+        Some(Command::Kit(command)) => kit::execute(&catalog()?, command),
         Some(Command::Import(Import::Tme { dir, out })) => {
             import::import_tme(&dir, &out)?;
             headless::say(format_args!("Imported. Play it with: gloaming play {}", out.display()))?;

@@ -7,7 +7,7 @@ use std::{
     process::ExitCode,
 };
 
-use gloaming_engine::{Catalog, Error, File, Game, Origin, Result, Value};
+use gloaming_engine::{Catalog, Error, File, Game, Origin, Result, Value, World, record};
 use gloaming_scene::{Art, Camera, Palette};
 
 use crate::cli::{GameArgs, Renderer, RunArgs, ShotArgs};
@@ -22,10 +22,13 @@ pub fn say(line: impl Display) -> Result<()> {
 fn with_game(
     catalog: &Catalog,
     args: &GameArgs,
-    script: Option<&Path>,
+    (script, is_traced): (Option<&Path>, bool),
     work: impl FnOnce(&mut Game) -> Result<()>,
 ) -> Result<ExitCode> {
     let mut game = args.launch(0).start(catalog)?;
+    if is_traced {
+        game.start_tracing();
+    }
     let result = script.map_or(Ok(()), |script| game.run_script(&File::on_disk(script))).and_then(|()| work(&mut game));
     let faults = game.take_faults();
     faults.iter().for_each(|fault| eprintln!("error: {fault}"));
@@ -33,7 +36,7 @@ fn with_game(
 }
 
 pub fn run(catalog: &Catalog, args: &RunArgs) -> Result<ExitCode> {
-    with_game(catalog, &args.game, args.script.as_deref(), |game| {
+    with_game(catalog, &args.game, (args.script.as_deref(), args.trace || args.profile), |game| {
         for _ in 0..args.nights {
             if game.is_over() {
                 break;
@@ -45,15 +48,25 @@ pub fn run(catalog: &Catalog, args: &RunArgs) -> Result<ExitCode> {
             let rows = game.query(sql, &Value::Nil)?;
             say(if args.json { game.text_of(&rows.into()) } else { table(game, &rows) })?;
         }
+        if args.trace {
+            game.message_log().try_for_each(say)?;
+        }
+        if args.profile {
+            let milliseconds = |time: std::time::Duration| (time.as_secs_f64() * 1e6).round() / 1e3;
+            let rows = Vec::from_iter(game.costs().into_iter().map(|cost| {
+                record! { "logic" => cost.logic, "calls" => cost.calls as i64, "total_ms" => milliseconds(cost.total), "longest_ms" => milliseconds(cost.longest) }
+            }));
+            say(if args.json { game.text_of(&rows.into()) } else { table(game, &rows) })?;
+        }
         args.save.as_ref().map_or(Ok(()), |path| game.save(path))
     })
 }
 
 /// Rows in aligned columns, under their names.
-fn table(game: &Game, rows: &[Value]) -> String {
+pub fn table(world: &World, rows: &[Value]) -> String {
     let Some(first) = rows.first().and_then(Value::as_entries) else { return "(no rows)".into() };
     let mut lines = vec![Vec::from_iter(first.iter().map(|(name, _)| name.to_string()))];
-    lines.extend(rows.iter().map(|row| first.iter().map(|(name, _)| game.text_of(row.entry(name))).collect()));
+    lines.extend(rows.iter().map(|row| first.iter().map(|(name, _)| world.text_of(row.entry(name))).collect()));
     let width = |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
     let widths = Vec::from_iter((0..first.len()).map(width));
     let line = |cells: &Vec<String>| {
@@ -67,7 +80,7 @@ fn table(game: &Game, rows: &[Value]) -> String {
 }
 
 pub fn shot(catalog: &Catalog, args: &ShotArgs) -> Result<ExitCode> {
-    with_game(catalog, &args.game, args.script.as_deref(), |game| {
+    with_game(catalog, &args.game, (args.script.as_deref(), false), |game| {
         let player = game.first_player()?;
         let view = game.view(player, &Value::Nil)?;
         let eye = view.eye.as_ref().ok_or_else(|| Error::new("the player has no lord to look through"))?;
@@ -83,7 +96,7 @@ pub fn shot(catalog: &Catalog, args: &ShotArgs) -> Result<ExitCode> {
         scene
             .missing
             .first()
-            .map_or(Ok(()), |look| Err(Error::new(format_args!("no mod has the patch `{look}`, so it was left out"))))
+            .map_or(Ok(()), |lacked| Err(Error::new(format_args!("no mod has {lacked}, so it was left out"))))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gloaming_engine::{Amendment, Error, Fault, Game, Mod, ModSet, Result, Setup, Value, World};
+use gloaming_engine::{Amendment, Error, Fault, Game, Mod, ModSet, Result, Setup, Value, World, stem};
 
 use super::{Editor, Wish, actions::Departure};
 use crate::{Command, Edit, Project, Report, Whose, live::Live};
@@ -228,7 +228,11 @@ impl Editor {
                 .iter()
                 .find(|other| other.manifest.name == each.manifest.name)
                 .or(is_edited.then(|| edited.last()));
-            each.clone().with_files(same.unwrap_or(each).files.clone())
+            let is_lua = |path: &str| ["logics", "lib"].iter().any(|folder| stem(path, folder, "lua").is_some());
+            let mut files = each.files.clone();
+            each.files.iter().filter(|(path, _)| is_lua(path)).for_each(|(path, _)| files.remove(path));
+            same.unwrap_or(each).files.iter().filter(|(path, _)| is_lua(path)).for_each(|(path, file)| files.insert(path, file.clone()));
+            each.clone().with_files(files)
         });
         self.link.send(Command::Reload(newer));
     }

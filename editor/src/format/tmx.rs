@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt::Write, io::Cursor, ops::Range};
 
-use gloaming_engine::{Error, File, Files, Name, Result, Sheet, Tiles};
+use gloaming_engine::{Error, File, Files, Name, Result, Sheet, Tiles, csv_text};
 use image::{Rgb, RgbImage};
 use roxmltree::Node;
 use xxhash_rust::xxh3::xxh3_64;
@@ -37,7 +37,7 @@ pub fn colour_by_name(name: &str) -> [u8; 3] {
     egui::ecolor::Hsva::new(hue, 0.55 + 0.35 * depth, 0.8 - 0.35 * depth, 1.0).to_srgb()
 }
 
-/// A map as it was read.
+/// A map as it was read, but with every layer as CSV.
 #[derive(PartialEq, Eq)]
 pub struct MapText {
     text: String,
@@ -66,7 +66,7 @@ impl MapText {
             classes.sort();
             (set.tiles().map(|(id, _)| id + 1).fold(set.tilecount, u32::max), classes)
         });
-        Ok(Self { text: file.text()?, tiles: Tiles::of(&map, file)?, tilesets: tilesets.collect() })
+        Ok(Self { text: csv_text(file)?, tiles: Tiles::of(&map, file)?, tilesets: tilesets.collect() })
     }
 
     /// The text with `tiles`, whose first sheets are this map's. A new class gets the swatch nearest its `colour`.

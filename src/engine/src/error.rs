@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Name;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A place in a source file.
@@ -33,12 +35,21 @@ impl fmt::Display for Origin {
 
 /// A cause, and where it lies if that is known. Boxed so that a `Result` is no bigger than its value.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<(Option<Origin>, String)>);
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    origin: Option<Origin>,
+    /// What is wrong, and perhaps after a semicolon, what to do.
+    cause: String,
+    /// The name that nothing has, if that is the fault.
+    stranger: Option<Name>,
+}
 
 impl Error {
     #[cold]
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self(Box::new((None, cause.to_string())))
+        Self(Box::new(Details { origin: None, cause: cause.to_string(), stranger: None }))
     }
 
     /// Says that no `kind` is called `name`, and suggests the nearest of `known`.
@@ -47,33 +58,45 @@ impl Error {
         let wanted = name.to_lowercase();
         let nearest = known
             .into_iter()
+            .filter(|other| other.as_ref().len().abs_diff(name.len()) <= name.len().div_ceil(3) && name.len() <= 200)
             .map(|other| (strsim::damerau_levenshtein(&wanted, &other.as_ref().to_lowercase()), other))
             .filter(|(distance, _)| *distance <= name.len().div_ceil(3))
             .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
-        match nearest {
+        let error = match nearest {
             Some((_, other)) => Self::new(format!("unknown {kind} `{name}`; did you mean `{}`?", other.as_ref())),
             None => Self::new(format!("unknown {kind} `{name}`")),
-        }
+        };
+        error.naming(name)
     }
 
     /// Places the error, unless something nearer to the fault has done so already.
     pub fn at(mut self, origin: Origin) -> Self {
-        self.0.0.get_or_insert(origin);
+        self.0.origin.get_or_insert(origin);
         self
     }
 
     /// Says what the cause is about.
     pub fn about(mut self, subject: impl fmt::Display) -> Self {
-        self.0.1 = format!("{subject}: {}", self.0.1);
+        self.0.cause = format!("{subject}: {}", self.0.cause);
         self
     }
 
     pub fn origin(&self) -> Option<&Origin> {
-        self.0.0.as_ref()
+        self.0.origin.as_ref()
     }
 
     pub fn cause(&self) -> &str {
-        &self.0.1
+        &self.0.cause
+    }
+
+    /// Says that the fault is a name that nothing has.
+    pub fn naming(mut self, stranger: &str) -> Self {
+        self.0.stranger = Some(stranger.into());
+        self
+    }
+
+    pub fn stranger(&self) -> Option<&Name> {
+        self.0.stranger.as_ref()
     }
 }
 

@@ -32,8 +32,10 @@
 //! # Ok::<(), gloaming_engine::Error>(())
 //! ```
 
+mod check;
 mod declare;
 mod error;
+mod findings;
 mod game;
 mod lua;
 mod message;
@@ -45,29 +47,31 @@ mod value;
 mod view;
 mod world;
 
+pub use check::Survey;
 pub use declare::{
     Behaviour, Declaration, Field, FieldType, FromValue, Key, Kind, Known, Logic, LogicData, LogicId, MessageSpec,
     OrderDeclaration, OrderSpec, Registry, RustHandler, SlotRef, check_name,
 };
 pub use error::{Error, Origin, Result};
-pub use game::{Amendment, Fault, Game, Heard, Offer, Picker, Route, Snapshot, Verdict};
+pub use findings::Findings;
+pub use game::{Amendment, Cost, Fault, Game, Heard, Logged, Offer, Picker, Reloaded, Route, Snapshot, Verdict};
 /// Declares a Logic's data. The struct's name in snake case is the Logic's, and each field gets a [`Key`]
 /// named in capitals. `#[field(…)]` takes the options that Lua's `field` does, and also
 /// `binds = "energy"` to ask for a semantic, `choice = ["a", "b"]`, `flags = ["a", "b"]` and `kind = "colour"`.
 pub use gloaming_derive::Logic;
 /// Makes a struct usable as a record field of a Logic.
 pub use gloaming_derive::Record;
-pub use lua::{Args, Native, Reply};
+pub use lua::{Args, Completion, Native, Reply, api_names};
 pub use message::Message;
 pub use mods::{
-    Catalog, Draft, Entries, File, Files, Giver, Manifest, Mod, ModSet, Problem, Role, Setup, Sheet, Source, Sources,
-    Spot, Tiles, load_tmx, spec, stem,
+    Catalog, Credit, Draft, Entries, File, Files, Giver, Manifest, Mod, ModSet, Problem, Role, Setup, Sheet, Source, Sources,
+    Spot, Tiles, csv_text, load_tmx, spec, stem,
 };
 pub use place::{Direction, LayerId, Place};
 pub use query::{FieldAt, Table};
 pub use save::{SaveHeader, SavedMod};
 pub use value::{Name, Names, Value};
 pub use view::{
-    Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, Screen, Sprite, Style, TableColumn, View,
+    Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, ModChange, Screen, Sprite, Style, TableColumn, View,
 };
 pub use world::{Author, Changer, Discovery, Layer, Map, News, ObjectId, World};

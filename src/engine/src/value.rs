@@ -153,6 +153,21 @@ impl Value {
         }
     }
 
+    /// Roughly the bytes that it takes beyond those of a plain number.
+    #[inline]
+    pub(crate) fn weight(&self) -> usize {
+        #[inline(never)]
+        fn of_contents(value: &Value) -> usize {
+            let entries = value.as_entries().unwrap_or_default().iter().map(|(_, item)| item);
+            value.as_items().unwrap_or_default().iter().chain(entries).map(|item| size_of::<Value>() + item.weight()).sum()
+        }
+        match self {
+            Self::Text(text) => text.len(),
+            Self::List(_) | Self::Record(_) => of_contents(self),
+            _ => 0,
+        }
+    }
+
     /// How many values it holds, all told. Past `limit`, or 32 levels down, it gives up with more than `limit`.
     pub(crate) fn size(&self, limit: usize, depth: usize) -> usize {
         let items = self.as_items().unwrap_or_default().iter();

@@ -1,11 +1,11 @@
-//! What the editor asks of a running game, and files that change under it.
+//! What the editor asks of a running game.
 
 use gloaming_editor::{Command, Report};
 use gloaming_engine::{Error, Game, ModSet, Result, Setup, fail};
 
 use super::{
     Delivery, Reply,
-    table::{Seat, Table, notice},
+    table::{Seat, Table},
 };
 use crate::cli::fresh_seed;
 
@@ -25,7 +25,7 @@ impl Table {
         let (day, game) = (self.seat.game.day(), &mut self.seat.game);
         match command {
             Command::Play(mods) => return self.start_trial(mods),
-            Command::Reload(mods) => return self.reload_logics(mods),
+            Command::Reload(mods) => return self.reload(&mods),
             Command::Stop if let Some(shelved) = self.shelved.take() => {
                 (self.seat, self.new_mods) = (shelved, true);
                 return Ok(Reply { jumped: true, ..Reply::default() });
@@ -46,27 +46,5 @@ impl Table {
         self.shelved.get_or_insert(earlier);
         self.new_mods = true;
         Ok(Reply { notice: Some("This is a trial. F2 goes back to the editor.".into()), ..self.opening() })
-    }
-
-    /// The game keeps its data. If the Logics cannot be loaded, it keeps the old ones too.
-    fn reload_logics(&mut self, mods: ModSet) -> Result<Reply> {
-        if std::mem::replace(&mut self.seat.lua_tried, mods.lua_stamps()) == self.seat.lua_tried {
-            return Ok(Reply::default());
-        }
-        let game = Game::restore(mods, &self.seat.game.snapshot())?;
-        self.seat.replace_game(game)?;
-        (self.seat.stamps[1], self.seat.faults) = (self.seat.lua_tried.clone(), Vec::new());
-        Ok(notice("The Logics are reloaded."))
-    }
-
-    /// `None` if no file of a screen or a Logic has changed.
-    pub fn reload_changes(&mut self) -> Option<Result<Reply>> {
-        let mods = self.seat.game.mods().clone();
-        let screens = mods.stamps(&[("screens", "ron")]);
-        if std::mem::replace(&mut self.seat.stamps[0], screens) != self.seat.stamps[0] {
-            return Some(self.seat.game.reload_screens().map(|()| notice("The screens are reloaded.")));
-        }
-        let has_new_lua = std::mem::replace(&mut self.seat.stamps[1], mods.lua_stamps()) != self.seat.stamps[1];
-        has_new_lua.then(|| self.reload_logics(mods.listed_again()))
     }
 }

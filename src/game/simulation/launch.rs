@@ -40,7 +40,7 @@ impl Launch {
         let header = SaveHeader::read(&File::on_disk(&save))?;
         let mut launch = Self { scenario: header.scenario.to_string(), save: Some(save), ..Self::default() };
         for each in header.mods.iter().filter(|each| !each.base) {
-            let folder = each.folder.as_ref().filter(|folder| folder.is_dir());
+            let folder = each.folder.as_ref().filter(|folder| folder.exists());
             let wanted = folder.map_or_else(|| each.name.to_string(), |folder| folder.display().to_string());
             if each.name == header.scenario {
                 launch.scenario.clone_from(&wanted);

@@ -3,22 +3,27 @@
 
 mod editing;
 mod launch;
+mod modding;
+mod shelf;
 mod table;
 
 use std::{
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    path::PathBuf,
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    },
     time::{Duration, Instant},
 };
 
-use gloaming_editor::{Command, Report};
-use gloaming_engine::{Action, Catalog, Error, Game, ModSet, Name, Result, Value, View};
+use gloaming_editor::{Command, Report, Watcher};
+use gloaming_engine::{Action, Catalog, Error, Game, ModChange, ModSet, Name, Result, Value, View};
 pub use launch::Launch;
+pub use modding::{Answer, Inquiry};
 use serde::{Deserialize, Serialize};
 use table::Table;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
-/// How often the files of screens and Logics are checked for changes.
-const WATCH: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -45,6 +50,8 @@ pub enum Request {
     Load(Name),
     /// A scenario's name.
     Start(Name),
+    /// A mod's name.
+    Mod(Name, ModChange),
 }
 
 /// Answers one request, or follows a tick.
@@ -73,31 +80,40 @@ pub struct Reply {
 /// A reply, with the mods whose art to draw it with if those have changed.
 pub type Delivery = (Reply, Option<ModSet>);
 
-/// The editor's commands are not requests: no other player's front end may ever send one.
+/// Only a request may ever come from another player's front end.
 enum Job {
     Request(Request),
     Command(Command),
+    Inquiry(Inquiry),
+    FilesChanged,
+    Quit,
 }
 
 pub struct Simulation {
     jobs: Sender<Job>,
     pub replies: Receiver<Delivery>,
     pub reports: Receiver<Report>,
+    pub answers: Receiver<Answer>,
+}
+
+/// The thread's ends of the same.
+struct Wires {
+    jobs: (Sender<Job>, Receiver<Job>),
+    replies: Sender<Delivery>,
+    reports: Sender<Report>,
+    answers: Sender<Answer>,
 }
 
 impl Simulation {
     /// Starts the thread, and waits until it has a game. `wake` is called after each reply is sent.
     pub fn spawn(catalog: Catalog, launch: Option<Launch>, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        let ((jobs, inbox), (outbox, replies), (ready, readiness)) = (channel(), channel(), channel());
-        let (to_editor, reports) = channel();
+        let (jobs, replies, reports, answers, (ready, readiness)) = (channel(), channel(), channel(), channel(), channel());
+        let simulation = Self { jobs: jobs.0.clone(), replies: replies.1, reports: reports.1, answers: answers.1 };
+        let wires = Wires { jobs, replies: replies.0, reports: reports.0, answers: answers.0 };
         let run = move || match Table::open(catalog, launch) {
             Ok(table) => {
                 ready.send(Ok(())).ok();
-                serve(table, &inbox, &|delivery, report| {
-                    outbox.send(delivery).ok();
-                    report.and_then(|report| to_editor.send(report).ok());
-                    wake();
-                });
+                wires.serve(table, &wake);
             }
             Err(error) => drop(ready.send(Err(error))),
         };
@@ -106,7 +122,7 @@ impl Simulation {
             .stack_size(Game::STACK_BYTES)
             .spawn(run)
             .map_err(Error::new)?;
-        readiness.recv().map_err(Error::new)?.map(|()| Self { jobs, replies, reports })
+        readiness.recv().map_err(Error::new)?.map(|()| simulation)
     }
 
     pub fn send(&self, request: Request) {
@@ -117,36 +133,68 @@ impl Simulation {
     pub fn command(&self, command: Command) {
         self.jobs.send(Job::Command(command)).ok();
     }
+
+    pub fn inquire(&self, inquiry: Inquiry) {
+        self.jobs.send(Job::Inquiry(inquiry)).ok();
+    }
 }
 
-fn serve(mut table: Table, inbox: &Receiver<Job>, deliver: &dyn Fn(Delivery, Option<Report>)) {
-    deliver(table.finish(Ok(table.opening())), None);
-    let (mut next_tick, mut next_watch) = (Instant::now(), Instant::now() + WATCH);
-    loop {
-        let next = if table.wants_ticks() { next_tick.min(next_watch) } else { next_watch };
-        match inbox.recv_timeout(next.saturating_duration_since(Instant::now())) {
-            Ok(Job::Request(request)) => {
-                let reply = table.answer(request);
-                let (reply, mods) = table.finish(reply);
-                deliver((Reply { answers: true, ..reply }, mods), None);
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        self.jobs.send(Job::Quit).ok();
+    }
+}
+
+impl Wires {
+    fn serve(&self, mut table: Table, wake: &dyn Fn()) {
+        let (mut next_tick, mut watching) = (Instant::now(), None);
+        let (mut delivery, mut report) = (Some(table.finish(Ok(table.opening()))), None);
+        loop {
+            if let Some((mut reply, mods)) = delivery.take() {
+                reply.errors.extend(mods.as_ref().and_then(|mods| self.watch(mods, &mut watching).err()).map(|error| error.to_string()));
+                self.replies.send((reply, mods)).ok();
             }
-            Ok(Job::Command(command)) => {
-                let ((reply, mods), report) = table.obey(command);
-                deliver((Reply { is_editors: true, ..reply }, mods), Some(report));
-            }
-            Err(RecvTimeoutError::Timeout) if next == next_watch => {
-                next_watch = Instant::now() + WATCH;
-                if let Some(reply) = table.reload_changes() {
-                    deliver(table.finish(reply), None);
+            report.take().and_then(|report| self.reports.send(report).ok());
+            wake();
+            let wait = if table.wants_ticks() { next_tick.saturating_duration_since(Instant::now()) } else { Duration::MAX };
+            delivery = match self.jobs.1.recv_timeout(wait) {
+                Ok(Job::Request(request)) => {
+                    let reply = table.answer(request);
+                    let (reply, mods) = table.finish(reply);
+                    Some((Reply { answers: true, ..reply }, mods))
                 }
-            }
-            Err(RecvTimeoutError::Timeout) => {
-                // After a stall the lost ticks are dropped, not run in a rush.
-                next_tick = (next_tick + TICK).max(Instant::now());
-                let ticked = table.seat.game.tick();
-                deliver(table.finish(ticked.map(|()| Reply::default())), None);
-            }
-            Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Job::Command(command)) => {
+                    let ((reply, mods), made) = table.obey(command);
+                    report = Some(made);
+                    Some((Reply { is_editors: true, ..reply }, mods))
+                }
+                Ok(Job::Inquiry(inquiry)) => {
+                    let (delivery, answers) = table.inquire(inquiry);
+                    answers.into_iter().for_each(|answer| drop(self.answers.send(answer)));
+                    delivery
+                }
+                Ok(Job::FilesChanged) => {
+                    let reply = table.reload(&table.seat.game.mods().listed_again());
+                    (reply != Ok(Reply::default())).then(|| table.finish(reply))
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    // After a stall the lost ticks are dropped, not run in a rush.
+                    next_tick = (next_tick + TICK).max(Instant::now());
+                    let ticked = table.seat.game.tick();
+                    Some(table.finish(ticked.map(|()| Reply::default())))
+                }
+                Ok(Job::Quit) | Err(RecvTimeoutError::Disconnected) => return,
+            };
         }
+    }
+
+    /// Has `watching` follow the folders of `mods`.
+    fn watch(&self, mods: &ModSet, watching: &mut Option<(Vec<PathBuf>, Watcher)>) -> Result<()> {
+        let folders = Vec::from_iter(mods.iter().flat_map(|each| each.files.folders()).map(PathBuf::from));
+        if watching.as_ref().is_none_or(|(watched, _)| *watched != folders) {
+            let jobs = self.jobs.0.clone();
+            *watching = Some((folders, Watcher::new(mods, Arc::new(move || drop(jobs.send(Job::FilesChanged))))?));
+        }
+        Ok(())
     }
 }

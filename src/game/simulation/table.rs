@@ -2,10 +2,11 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use gloaming_engine::{Catalog, Fault, File, Game, Name, ObjectId, Result, Setup, Value, record};
+use gloaming_engine::{Catalog, Error, Fault, File, Game, Name, ObjectId, Result, Setup, Value, record};
+use gloaming_scene::Art;
 
-use super::{Delivery, Launch, Reply, Request};
-use crate::{cli::fresh_seed, saves};
+use super::{Delivery, Launch, Reply, Request, shelf::Shelf};
+use crate::{bundle, cli::fresh_seed, saves};
 
 /// The dawns that can be returned to, should undo go back past a night.
 const DAWNS_KEPT: usize = 8;
@@ -27,10 +28,10 @@ pub(super) struct Seat {
     ui: Value,
     /// A save of each day as it began, or as it was loaded.
     dawns: BTreeMap<i64, Vec<u8>>,
-    /// Of the screens' files and of the Logics', when they were last read.
-    pub stamps: [Vec<u64>; 2],
-    /// Of the Lua that was last loaded, or failed to be.
-    pub lua_tried: Vec<u64>,
+    /// Of the art's files, when the front end was last told of them.
+    pub art_stamps: Vec<u64>,
+    /// Whether the latest reload failed.
+    pub is_broken: bool,
     pub faults: Vec<Fault>,
 }
 
@@ -44,8 +45,8 @@ impl Seat {
             launch,
             ui: record! {},
             dawns: BTreeMap::from([(game.day(), game.save_to_bytes())]),
-            stamps: [game.mods().stamps(&[("screens", "ron")]), game.mods().lua_stamps()],
-            lua_tried: game.mods().lua_stamps(),
+            art_stamps: Art::stamps(game.mods()),
+            is_broken: false,
             faults: Vec::new(),
             game,
         })
@@ -70,6 +71,8 @@ pub(super) struct Table {
     pub shelved: Option<Seat>,
     pub new_mods: bool,
     saves: Vec<saves::Listed>,
+    shelf: Shelf,
+    mods_folder: String,
 }
 
 pub(super) fn notice(text: &str) -> Reply {
@@ -77,11 +80,15 @@ pub(super) fn notice(text: &str) -> Reply {
 }
 
 impl Table {
-    pub fn open(catalog: Catalog, launch: Option<Launch>) -> Result<Self> {
+    pub fn open(mut catalog: Catalog, launch: Option<Launch>) -> Result<Self> {
         let playing = launch.is_some();
         let launch = launch.unwrap_or_else(|| Launch { scenario: BACKDROP.into(), ..Launch::default() });
-        let seat = Seat { playing, ..Seat::new(launch.start(&catalog)?, Some(launch))? };
-        Ok(Self { catalog, seat, shelved: None, new_mods: true, saves: saves::list() })
+        // An installed mod may have taken the backdrop's name, and be broken.
+        let game = launch.start(&catalog).or_else(|error| if playing { Err(error) } else { launch.start(&bundle::catalog()?) });
+        let (seat, mut shelf) = (Seat { playing, ..Seat::new(game?, Some(launch))? }, Shelf::default());
+        shelf.rescan(&mut catalog);
+        let mods_folder = bundle::user_folder("mods").map(|folder| folder.display().to_string()).unwrap_or_default();
+        Ok(Self { catalog, seat, shelved: None, new_mods: true, saves: saves::list(), shelf, mods_folder })
     }
 
     /// The first reply of the game that has just been seated.
@@ -103,25 +110,18 @@ impl Table {
     }
 
     fn carry_out(&mut self, request: Request) -> Result<Reply> {
-        let Seat { game, player, playing, ui, launch, dawns, .. } = &mut self.seat;
+        let Seat { game, player, playing, ui, dawns, .. } = &mut self.seat;
         Ok(match request {
             Request::Load(id) => match self.saves.iter().find(|save| saves::id(&save.path) == id) {
-                Some(save) => self.change_game(Launch::resuming(&self.catalog, save.path.clone())?)?,
+                Some(save) => {
+                    self.shelf.rescan(&mut self.catalog);
+                    let launch = Launch::resuming(&self.catalog, save.path.clone())?;
+                    self.change_game(launch.start(&self.catalog)?, launch)?
+                }
                 None => notice("There is no saved game."),
             },
-            Request::Start(name) => {
-                let launch = match launch.clone() {
-                    _ if game.mods().scenario().manifest.name != name => {
-                        Launch { scenario: name.into(), ..Launch::default() }
-                    }
-                    Some(launch) => launch,
-                    None => {
-                        let mods = game.mods().clone();
-                        return self.start_trial(mods);
-                    }
-                };
-                self.change_game(Launch { save: None, setup: Setup { seed: fresh_seed(), ..launch.setup }, ..launch })?
-            }
+            Request::Start(name) => self.start(&name)?,
+            Request::Mod(name, change) => self.shelf.change(&mut self.catalog, &name, change).map(|()| Reply::default())?,
             Request::Set(name, value) => {
                 *ui = std::mem::take(ui).with(&name, value);
                 Reply::default()
@@ -174,8 +174,29 @@ impl Table {
     }
 
     /// The old game goes on if the new one cannot start.
-    fn change_game(&mut self, launch: Launch) -> Result<Reply> {
-        self.seat = Seat::new(launch.start(&self.catalog)?, Some(launch))?;
+    fn start(&mut self, scenario: &Name) -> Result<Reply> {
+        self.shelf.rescan(&mut self.catalog);
+        let is_listed = |name: &str| self.catalog.named().any(|each| each.manifest.name == name);
+        let mut launch = match self.seat.launch.clone() {
+            _ if self.seat.game.mods().scenario().manifest.name != *scenario => {
+                // A screen names it, and must not be able to name a path.
+                is_listed(scenario).then_some(()).ok_or_else(|| Error::new(format!("there is no scenario `{scenario}`")))?;
+                Launch { scenario: scenario.to_string(), ..Launch::default() }
+            }
+            Some(launch) => launch,
+            None => return self.start_trial(self.seat.game.mods().clone()),
+        };
+        if launch.save.take().is_some() {
+            // Whether a listed mod is wanted is for the player to say, and not for the save that he last loaded.
+            launch.mods.retain(|wanted| self.catalog.find(wanted).is_ok_and(|each| !is_listed(&each.manifest.name)));
+        }
+        launch.setup = Setup { seed: fresh_seed(), ..launch.setup };
+        let (game, errors) = self.shelf.start(&self.catalog, &launch)?;
+        Ok(Reply { errors, ..self.change_game(game, launch)? })
+    }
+
+    fn change_game(&mut self, game: Game, launch: Launch) -> Result<Reply> {
+        self.seat = Seat::new(game, Some(launch))?;
         (self.shelved, self.new_mods) = (None, true);
         let absent = Vec::from_iter(self.seat.game.absent_mods.iter().map(|each| each.name.as_str())).join(", ");
         let loaded = if absent.is_empty() {
@@ -196,7 +217,7 @@ impl Table {
             record! { "id" => each.manifest.name.clone(), "title" => each.manifest.title().clone(), "summary" => each.manifest.summary.clone() }
         });
         let saves = Vec::from_iter(self.saves.iter().map(saves::describe));
-        record! { "playing" => self.seat.playing, "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "latest_by_hand" => saves.iter().find(|save| !save.entry("automatic").is_truthy()).cloned(), "ui" => self.seat.ui.clone(), "saves" => saves }
+        record! { "playing" => self.seat.playing, "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "latest_by_hand" => saves.iter().find(|save| !save.entry("automatic").is_truthy()).cloned(), "ui" => self.seat.ui.clone(), "saves" => saves, "mods" => self.shelf.rows(&self.catalog), "mods_enabled" => self.shelf.count(), "broken_mods" => self.shelf.troubles(), "mods_folder" => self.mods_folder.as_str() }
     }
 
     /// Adds the view, and whatever has gone wrong.

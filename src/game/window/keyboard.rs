@@ -27,7 +27,7 @@ fn pace_keys(
     mut cursor: Local<MessageCursor<KeyboardInput>>,
     mut waiting: Local<VecDeque<KeyboardInput>>,
     mut redraws: MessageWriter<RequestRedraw>,
-    workshop: NonSend<super::Workshop>,
+    (workshop, console): (NonSend<super::Workshop>, NonSend<super::Console>),
 ) {
     waiting.extend(cursor.read(&messages).cloned());
     messages.clear();
@@ -35,9 +35,10 @@ fn pace_keys(
     while let Some(key) = waiting.front().cloned() {
         let is_modifier = matches!(key.logical_key, Key::Shift | Key::Control | Key::Alt | Key::Super | Key::Meta);
         // The game keeps a queue of its own, and has no text boxes.
-        let moves_focus = workshop.is_shown
+        let moves_focus = (workshop.is_shown || console.is_open)
             && key.state.is_pressed()
-            && matches!(key.logical_key, Key::Enter | Key::Tab | Key::Escape);
+            && matches!(key.logical_key, Key::Enter | Key::Tab | Key::Escape | Key::ArrowUp | Key::ArrowDown);
+        let moves_focus = moves_focus || (key.state.is_pressed() && matches!(key.key_code, KeyCode::Backquote | KeyCode::F12));
         if has_pressed && (is_modifier || moves_focus) {
             break;
         }

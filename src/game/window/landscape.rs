@@ -22,7 +22,7 @@ use bevy::{
 };
 use gloaming_scene::{Blend, Palette, Scene, corners};
 
-use super::{Interface, Workshop, options::Renderer};
+use super::{Interface, Workshop, options::Renderer, retouch::Retouches};
 
 const SHADER: Handle<Shader> = uuid_handle!("5b0f6f0e-6c0b-4d3a-9a57-0c8f3f1d27a4");
 /// Bevy takes more than one frame to get new assets on to the GPU and into a draw.
@@ -37,7 +37,7 @@ impl Plugin for LandscapePlugin {
     fn build(&self, app: &mut App) {
         let shader = Shader::from_wgsl(include_str!("landscape.wgsl"), "landscape.wgsl");
         app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID is always valid");
-        app.add_plugins(Material2dPlugin::<Tones>::default()).add_systems(Startup, set_up).add_systems(Update, redraw);
+        app.add_plugins((Material2dPlugin::<Tones>::default(), Retouches::default())).add_systems(Startup, set_up).add_systems(Update, redraw);
     }
 }
 
@@ -163,7 +163,7 @@ fn mesh(scene: &Scene, atlas: &image::RgbaImage) -> Mesh {
         .with_inserted_indices(Indices::U32(indices.collect()))
 }
 
-type GpuAssets<'w> = (ResMut<'w, Assets<Image>>, ResMut<'w, Assets<Mesh>>, ResMut<'w, Assets<Tones>>);
+type GpuAssets<'w> = (ResMut<'w, Assets<Image>>, ResMut<'w, Assets<Mesh>>, ResMut<'w, Assets<Tones>>, Res<'w, Retouches>);
 
 fn redraw(
     mut interface: NonSendMut<Interface>,
@@ -185,7 +185,7 @@ fn redraw(
     let keeps_moving = next.0.moves && !interface.options.reduced_motion;
     if landscape.art_serial != interface.art_serial || landscape.drawn.as_ref() != Some(&next) {
         let picture = match renderer {
-            Renderer::Gpu => landscape.upload(&next.0, &interface, &mut assets).map(|()| None)?,
+            Renderer::Gpu => landscape.upload(&next.0, &mut interface, &mut assets).map(|()| None)?,
             Renderer::Software => Some(gloaming_scene::render(&next.0, &interface.art.atlas)),
             Renderer::Palette => {
                 landscape.palette.take_if(|palette| palette.source != next.0.colours && !is_gliding);
@@ -213,12 +213,12 @@ fn redraw(
 }
 
 impl Landscape {
-    fn upload(&self, scene: &Scene, interface: &Interface, (images, meshes, materials): &mut GpuAssets) -> Result {
-        let is_same_art = self.art_serial == interface.art_serial;
+    fn upload(&self, scene: &Scene, interface: &mut Interface, (images, meshes, materials, retouches): &mut GpuAssets) -> Result {
+        let changes = interface.atlas_changes.replace(Vec::new());
         let before = self
             .drawn
             .as_ref()
-            .filter(|(_, renderer)| *renderer == Renderer::Gpu && is_same_art)
+            .filter(|(_, renderer)| *renderer == Renderer::Gpu && changes.is_some())
             .map(|(scene, _)| scene);
         let features = |scene: &Scene| Features { additive: scene.quads.iter().any(|quad| quad.blend == Blend::Add) };
         if before.is_none_or(|before| before.size != scene.size) {
@@ -232,6 +232,9 @@ impl Landscape {
             if before.is_none() {
                 material.atlas = images.add(texture(&interface.art.atlas.pixels, TextureFormat::Rgba8Unorm));
             }
+        }
+        if let Some((material, changes)) = materials.get(&self.material).zip(changes).filter(|_| before.is_some()) {
+            changes.into_iter().for_each(|part| retouches.add(&material.atlas, &interface.art.atlas.pixels, part));
         }
         Ok(meshes.insert(&self.mesh, mesh(scene, &interface.art.atlas.pixels))?)
     }

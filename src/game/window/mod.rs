@@ -2,6 +2,7 @@
 
 mod button;
 mod chart;
+mod console;
 mod gadgets;
 mod gauge;
 mod interface;
@@ -10,6 +11,7 @@ mod landscape;
 mod options;
 mod pictures;
 mod question;
+mod retouch;
 mod theme;
 mod workshop;
 
@@ -26,6 +28,7 @@ use bevy::{
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use console::Console;
 use gloaming_editor::Whose;
 use gloaming_engine::{Catalog, ModSet, fail};
 use interface::Interface;
@@ -72,6 +75,7 @@ pub fn open(catalog: Catalog, opening: Opening) -> gloaming_engine::Result<ExitC
     app.add_plugins((plugins, EguiPlugin::default(), keyboard::KeyboardPlugin, LandscapePlugin))
         .insert_non_send(interface)
         .insert_non_send(workshop)
+        .insert_non_send(Console::new())
         .add_systems(Startup, add_camera)
         .add_systems(PreUpdate, receive)
         .add_systems(EguiPrimaryContextPass, show);
@@ -88,15 +92,20 @@ fn add_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) 
 fn receive(
     mut interface: NonSendMut<Interface>,
     mut workshop: NonSendMut<Workshop>,
+    mut console: NonSendMut<Console>,
     mut redraws: MessageWriter<RequestRedraw>,
     mut closings: MessageReader<WindowCloseRequested>,
 ) {
     interface.receive(|reply| {
         redraws.write(RequestRedraw);
+        console.game_moved(&reply.errors);
         if !reply.is_editors {
             workshop.game_moved();
         }
     });
+    if console.receive(&interface.simulation) {
+        redraws.write(RequestRedraw);
+    }
     if closings.read().count() > 0 {
         interface.exit = Some(0);
     }
@@ -105,7 +114,7 @@ fn receive(
 fn show(
     mut contexts: EguiContexts,
     mut interface: NonSendMut<Interface>,
-    mut workshop: NonSendMut<Workshop>,
+    (mut workshop, mut console): (NonSendMut<Workshop>, NonSendMut<Console>),
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,
     mut has_fonts: Local<bool>,
@@ -124,6 +133,7 @@ fn show(
     }
     let title = workshop.show(context).unwrap_or_else(|| {
         context.set_theme(egui::Theme::Light);
+        console.show(context, &interface.simulation, interface.is_playing());
         interface.show(context, backdrop);
         interface.title()
     });

@@ -1,9 +1,8 @@
 //! The player's options, which last from one run to the next.
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf};
+use std::{collections::BTreeMap, path::PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-use gloaming_engine::{Error, File, Name, Origin, Result, Value};
+use gloaming_engine::{Error, File, Name, Result, Value};
 use serde::{Deserialize, Serialize};
 
 /// A `Selector` or `Set` whose name starts so is about one of these, not about `ui`.
@@ -52,16 +51,7 @@ impl Options {
     }
 
     pub fn save(&self) -> Result<()> {
-        let (path, text) = (path()?, ron::ser::to_string_pretty(self, Default::default()).map_err(Error::new)?);
-        let write = || {
-            path.parent().map(std::fs::create_dir_all).transpose()?;
-            let mut file = AtomicWriteFile::open(&path)?;
-            writeln!(file, "{text}")?;
-            file.commit()
-        };
-        write().map_err(|error| {
-            Error::new(format_args!("cannot keep the options: {error}")).at(Origin::file(path.display()))
-        })
+        crate::bundle::write_file(&path()?, ron::ser::to_string_pretty(self, Default::default()).map_err(Error::new)? + "\n")
     }
 
     fn as_record(&self) -> Value {

@@ -1,14 +1,11 @@
 //! Rasterises each image once, at halving sizes, into one texture.
 
-use gloaming_engine::{Error, File, Result, fail};
+use gloaming_engine::{Error, File, Name, Names, Result};
 use image::{GenericImage, Rgba, RgbaImage};
 use rayon::prelude::*;
-use resvg::{tiny_skia, usvg};
 
-use crate::Rect;
+use crate::{Rect, drawing::Drawing};
 
-const PIXELS_PER_CELL: f32 = 700.0;
-const LARGEST_IMAGE: f32 = 1400.0;
 const SMALLEST_IMAGE: u32 = 8;
 const WIDTH: u32 = 4096;
 /// What every desktop GPU can hold.
@@ -16,14 +13,48 @@ const MAX_HEIGHT: u32 = 16384;
 /// The clear border that keeps one image from bleeding into the next.
 const GUTTER: u32 = 1;
 
+/// An image's name, its file, and its width in cells.
+pub(crate) type Wanted<'a> = (&'a Name, &'a File, f32);
+
+#[derive(Clone)]
 pub struct Atlas {
     /// Premultiplied. Grey is a tone, red the warm accent, and green the cold.
     pub pixels: RgbaImage,
-    /// For each image, where it is at each size, largest first.
-    sizes: Vec<Vec<Placed>>,
+    /// The part of `pixels` that differs from the atlas that this one was before, if it had the same size.
+    pub changed: Option<Vec<[u32; 4]>>,
+    /// In the order that they were asked for.
+    images: Names<Held>,
     /// Every tone, darkest at the top.
     pub(crate) gradient: Placed,
     outlines: Vec<Vec<Outline>>,
+    shelf: Shelf,
+}
+
+#[derive(Clone)]
+struct Held {
+    /// Of its file, and its width.
+    stamp: (u64, f32),
+    /// Where it is at each size, largest first.
+    sizes: Vec<Placed>,
+}
+
+/// Where the next image goes: along a row, and then below it.
+#[derive(Clone, Copy)]
+struct Shelf {
+    x: u32,
+    y: u32,
+    bottom: u32,
+}
+
+impl Shelf {
+    fn place(&mut self, [width, height]: [u32; 2]) -> Rect {
+        if self.x + width + GUTTER > WIDTH {
+            (self.x, self.y) = (GUTTER, self.bottom);
+        }
+        let place = [self.x, self.y, self.x + width, self.y + height];
+        (self.x, self.bottom) = (place[2] + GUTTER, self.bottom.max(place[3] + GUTTER));
+        place.map(|edge| edge as f32)
+    }
 }
 
 /// Where an image is, and the number of its outline.
@@ -39,50 +70,76 @@ pub(crate) struct Outline {
 }
 
 impl Atlas {
-    /// Takes each image with its width in cells.
-    pub(crate) fn build(images: Vec<(&File, f32)>) -> Result<Self> {
-        let rasterised = images
-            .into_par_iter()
-            .map(|(file, width)| Ok(halvings(rasterise(file, width).map_err(|error| error.at(file.origin()))?)));
-        let mut images = rasterised.collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
-        images.push(vec![RgbaImage::from_fn(3, 256, |_, tone| Rgba([tone as u8, tone as u8, tone as u8, 255]))]);
+    pub(crate) fn new() -> Self {
+        let mut shelf = Shelf { x: GUTTER, y: GUTTER, bottom: 0 };
+        let [left, top, _, bottom] = shelf.place([3, 256]);
+        let mut pixels = RgbaImage::new(WIDTH, shelf.bottom);
+        let tones = RgbaImage::from_fn(3, 256, |_, tone| Rgba([tone as u8, tone as u8, tone as u8, 255]));
+        pixels.copy_from(&tones, GUTTER, GUTTER).expect("the atlas was sized to fit");
+        let outlines = vec![vec![Outline { drawn: [0.0, 1.0], solid: [0.0, 1.0] }; 257]];
+        let gradient = ([left + 1.5, top + 0.5, left + 1.5, bottom - 0.5], 0);
+        Self { pixels, changed: None, images: Names::default(), gradient, outlines, shelf }
+    }
 
-        let mut outlines: Vec<_> = images.par_iter().flatten().map(outline).collect();
-        outlines.last_mut().expect("the gradient is last").fill(Outline { drawn: [0.0, 1.0], solid: [0.0, 1.0] });
-        let mut numbers = 0..;
-        let mut unplaced =
-            |sizes: &Vec<_>| Vec::from_iter(numbers.by_ref().take(sizes.len()).map(|number| (Rect::default(), number)));
-        let mut sizes = Vec::from_iter(images.iter().map(&mut unplaced));
-        let mut all: Vec<_> = images.iter().flatten().zip(sizes.iter_mut().flatten().map(|(place, _)| place)).collect();
-        all.sort_by_key(|(image, _)| std::cmp::Reverse(image.height()));
-        let (mut x, mut y, mut bottom) = (GUTTER, GUTTER, 0);
-        for (image, place) in &mut all {
-            if x + image.width() + GUTTER > WIDTH {
-                (x, y) = (GUTTER, bottom);
+    fn lacks(&self, (name, file, width): &Wanted) -> bool {
+        self.images.get(*name).is_none_or(|held| held.stamp != (file.stamp(), *width))
+    }
+
+    /// Draws only the images that it lacks. After an error it is as it was.
+    pub(crate) fn update(&mut self, wanted: &[Wanted]) -> Result<()> {
+        let read = wanted.par_iter().filter(|each| self.lacks(each)).map(|&(name, file, width)| {
+            Ok((name, (file.stamp(), width), Drawing::read(file, width)?))
+        });
+        let drawings = read.collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
+        let mut places = Vec::from_iter(drawings.iter().map(|(name, _, drawing)| self.places_for(name, drawing.size)));
+        let mut unplaced = Vec::from_iter(places.iter_mut().flatten().filter(|(_, place)| place.is_none()));
+        unplaced.sort_by_key(|(size, _)| std::cmp::Reverse(size[1]));
+        let (mut shelf, mut numbers) = (self.shelf, self.outlines.len() as u32..);
+        unplaced.into_iter().for_each(|(size, place)| *place = Some(shelf.place(*size)).zip(numbers.next()));
+        if shelf.bottom > MAX_HEIGHT && !self.images.is_empty() {
+            let mut afresh = Self::new();
+            return afresh.update(wanted).map(|()| *self = afresh);
+        } else if shelf.bottom > MAX_HEIGHT {
+            let (_, last, _) = wanted[wanted.len() - 1];
+            let cause = format!("the art needs an atlas of {WIDTH} × {} pixels, and the limit is {WIDTH} × {MAX_HEIGHT}", shelf.bottom);
+            return Err(Error::new(cause).at(last.origin()));
+        }
+
+        let drawn: Vec<Vec<_>> = drawings.par_iter().map(|(.., drawing)| halvings(drawing.rasterise())).collect();
+        self.changed = (shelf.bottom == self.pixels.height()).then(Vec::new);
+        let mut bytes = std::mem::take(&mut self.pixels).into_raw();
+        bytes.resize((4 * WIDTH * shelf.bottom) as usize, 0);
+        (self.pixels, self.shelf) = (RgbaImage::from_raw(WIDTH, shelf.bottom, bytes).expect("it has that size"), shelf);
+        self.outlines.resize(numbers.start as usize, Vec::new());
+        for (((name, stamp, _), images), places) in drawings.into_iter().zip(drawn).zip(places) {
+            let sizes = Vec::from_iter(places.into_iter().filter_map(|(_, place)| place));
+            for ((image, outline), (place, number)) in images.into_iter().zip(&sizes) {
+                self.pixels.copy_from(&image, place[0] as u32, place[1] as u32).expect("the atlas was sized to fit");
+                self.changed.iter_mut().for_each(|changed| changed.push(place.map(|edge| edge as u32)));
+                self.outlines[*number as usize] = outline;
             }
-            **place = [x, y, x + image.width(), y + image.height()].map(|edge| edge as f32);
-            (x, bottom) = (x + image.width() + GUTTER, bottom.max(y + image.height() + GUTTER));
+            self.images.insert(name.clone(), Held { stamp, sizes });
         }
-        if bottom > MAX_HEIGHT {
-            fail!("the art needs an atlas of {WIDTH} × {bottom} pixels, and the limit is {WIDTH} × {MAX_HEIGHT}");
-        }
-        let mut pixels = RgbaImage::new(WIDTH, bottom);
-        for (image, place) in all {
-            pixels.copy_from(image, place[0] as u32, place[1] as u32).expect("the atlas was sized to fit");
-        }
-        let ([left, top, _, bottom], number) = sizes.pop().expect("just pushed")[0];
-        Ok(Self { pixels, sizes, gradient: ([left + 1.5, top + 0.5, left + 1.5, bottom - 0.5], number), outlines })
+        self.images = wanted.iter().filter_map(|(name, ..)| self.images.swap_remove_entry(*name)).collect();
+        Ok(())
+    }
+
+    /// Each size of an image, with the place that it had if that still fits.
+    fn places_for(&self, name: &str, full: [u32; 2]) -> Vec<([u32; 2], Option<Placed>)> {
+        let fits = |([left, top, right, bottom], _): &Placed| [right - left, bottom - top] == full.map(|side| side as f32);
+        let mut earlier = self.images.get(name).filter(|held| fits(&held.sizes[0])).into_iter().flat_map(|held| &held.sizes);
+        std::iter::successors(Some(full), |&size| half_of(size)).map(|size| (size, earlier.next().copied())).collect()
     }
 
     /// The smallest copy of an image that is not far short of `width` pixels.
     pub(crate) fn source(&self, image: usize, width: f32) -> Placed {
-        let sizes = &self.sizes[image];
+        let sizes = &self.images[image].sizes;
         *sizes.iter().rfind(|([left, _, right, _], _)| right - left >= width * 0.9).unwrap_or(&sizes[0])
     }
 
     /// Height over width.
     pub(crate) fn aspect(&self, image: usize) -> f32 {
-        let [left, top, right, bottom] = self.sizes[image][0].0;
+        let [left, top, right, bottom] = self.images[image].sizes[0].0;
         (bottom - top) / (right - left)
     }
 
@@ -120,37 +177,22 @@ fn outline(image: &RgbaImage) -> Vec<Outline> {
     rows.windows(2).map(between).collect()
 }
 
-fn rasterise(file: &File, cells: f32) -> Result<RgbaImage> {
-    // An SVG may not pull in other files.
-    let image_href_resolver =
-        usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _| None), resolve_string: Box::new(|_, _| None) };
-    let tree = usvg::Tree::from_str(&file.text()?, &usvg::Options { image_href_resolver, ..Default::default() })
-        .map_err(Error::new)?;
-    let size = tree.size();
-    let scale = (cells * PIXELS_PER_CELL / size.width()).min(LARGEST_IMAGE / size.width().max(size.height()));
-    let [width, height] = [size.width(), size.height()].map(|side| (side * scale).round().max(1.0));
-    let mut pixmap = tiny_skia::Pixmap::new(width as u32, height as u32).expect("the size is small, and not zero");
-    resvg::render(
-        &tree,
-        tiny_skia::Transform::from_scale(width / size.width(), height / size.height()),
-        &mut pixmap.as_mut(),
-    );
-    Ok(RgbaImage::from_raw(width as u32, height as u32, pixmap.take()).expect("a pixmap is RGBA"))
+fn half_of([width, height]: [u32; 2]) -> Option<[u32; 2]> {
+    (width / 2 >= SMALLEST_IMAGE).then_some([width / 2, (height / 2).max(1)])
 }
 
-fn halvings(full: RgbaImage) -> Vec<RgbaImage> {
-    let halve =
-        |image: &RgbaImage| {
-            let (width, height) = (image.width() / 2, (image.height() / 2).max(1));
-            (width >= SMALLEST_IMAGE).then(|| {
-                RgbaImage::from_fn(width, height, |x, y| {
-                    let block = [(0, 0), (1, 0), (0, 1), (1, 1)]
-                        .map(|(dx, dy)| image.get_pixel(2 * x + dx, (2 * y + dy).min(image.height() - 1)));
-                    Rgba([0, 1, 2, 3].map(|channel| {
-                        ((block.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
-                    }))
-                })
-            })
-        };
-    std::iter::successors(Some(full), halve).collect()
+fn halved(image: &RgbaImage) -> Option<RgbaImage> {
+    let [width, height] = half_of([image.width(), image.height()])?;
+    Some(RgbaImage::from_fn(width, height, |x, y| {
+        let block = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(dx, dy)| image.get_pixel(2 * x + dx, (2 * y + dy).min(image.height() - 1)));
+        let mean = |channel: usize| (block.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4;
+        Rgba([0, 1, 2, 3].map(|channel| mean(channel) as u8))
+    }))
+}
+
+/// The image at each size, with its outline.
+fn halvings(full: RgbaImage) -> Vec<(RgbaImage, Vec<Outline>)> {
+    let with_outline = |image| (outline(&image), image);
+    std::iter::successors(Some(full), halved).map(with_outline).map(|(rows, image)| (image, rows)).collect()
 }

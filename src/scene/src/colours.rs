@@ -41,7 +41,7 @@ fn ramp(stops: &[Colour], share: f32) -> Colour {
     from.mix(to, share)
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Hour {
     hour: f32,
@@ -53,8 +53,8 @@ struct Hour {
     cold: Colour,
 }
 
-/// `colours.ron`.
-#[derive(Deserialize)]
+/// `colours.ron`, or one of `colours/*.ron`.
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Colours {
     haze: Vec<f32>,

@@ -23,8 +23,17 @@ pub(crate) struct Composer<'a> {
 
 impl<'a> Composer<'a> {
     pub fn new(art: &'a Art, size: [u32; 2], hour: f32, common: Value) -> Self {
-        let scene = Scene { size, quads: Vec::new(), colours: art.colours.at(hour), moves: false, missing: Vec::new() };
+        let scene = Scene { size, quads: Vec::new(), colours: art.colours[0].at(hour), moves: false, missing: Vec::new() };
         Self { art, scene, common: common.with("hour", f64::from(hour)) }
+    }
+
+    /// Draws by `colours/NAME.ron`.
+    pub fn use_colours(&mut self, name: &str, hour: f32) {
+        match self.art.colours.get(name) {
+            _ if name.is_empty() => {}
+            Some(colours) => self.scene.colours = colours.at(hour),
+            None => self.scene.missing.push(format!("the file colours/{name}.ron").into()),
+        }
     }
 
     pub fn size(&self) -> [f32; 2] {
@@ -38,8 +47,9 @@ impl<'a> Composer<'a> {
             (_, value) => value.clone(),
         };
         let Some((pieces, moves)) = self.art.patches.expand(look, seed, &variable) else {
-            if !look.is_empty() && !self.scene.missing.iter().any(|other| other == look) {
-                self.scene.missing.push(look.into());
+            let lacked = format!("the patch `{look}`").into();
+            if !look.is_empty() && !self.scene.missing.contains(&lacked) {
+                self.scene.missing.push(lacked);
             }
             return Vec::new();
         };

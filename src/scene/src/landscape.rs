@@ -219,6 +219,7 @@ impl Art {
         let ([width, height], composer) =
             (size.map(|side| side as f32), Composer::new(self, size, camera.hour, common));
         let mut land = Landscape { composer, camera, width, horizon: HORIZON * height, focal: FOCAL * height };
+        land.composer.use_colours(&view.colours, camera.hour);
         land.sky_and_ground();
         view.cells.iter().for_each(|cell| land.cell(cell));
         for sprite in view.sprites.iter().filter(|sprite| !sprite.near) {

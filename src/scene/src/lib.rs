@@ -1,20 +1,23 @@
 //! From a view to a picture: patches turn it into a [`Scene`] of quads, which a renderer draws as given.
 //! The two software renderers are here; the GPU's is in the game. See `docs/art.md`.
 
+mod art;
 mod atlas;
 mod camera;
 mod colours;
 mod compose;
+mod drawing;
 mod inset;
 mod landscape;
 mod patch;
 mod software;
 mod specimen;
 
+pub use art::Art;
 pub use atlas::Atlas;
 pub use camera::Camera;
 pub use colours::ColourMap;
-use gloaming_engine::{Error, File, ModSet, Name, Result};
+use gloaming_engine::Name;
 pub use inset::ChartWindow;
 use serde::Deserialize;
 pub use software::{Palette, render, render_in_palette};
@@ -61,35 +64,7 @@ pub struct Scene {
     pub colours: ColourMap,
     /// Whether it would differ at another time.
     pub moves: bool,
-    /// The patches that the view asked for and no mod has.
+    /// What the view asked for and no mod has, as "the patch `gate`".
     pub missing: Vec<Name>,
 }
 
-/// The patches, images and colours of a set of mods.
-pub struct Art {
-    patches: patch::Patches,
-    colours: colours::Colours,
-    pub atlas: Atlas,
-    stamps: Vec<u64>,
-}
-
-impl Art {
-    /// Changes when a file that `load` reads does.
-    pub fn stamps(mods: &ModSet) -> Vec<u64> {
-        let mut stamps = mods.stamps(&[("patches", "ron"), ("art", "svg")]);
-        stamps.extend(mods.file("colours.ron").map(File::stamp));
-        stamps
-    }
-
-    /// Whether loading `mods` would give this again.
-    pub fn is_of(&self, mods: &ModSet) -> bool {
-        self.stamps == Self::stamps(mods)
-    }
-
-    pub fn load(mods: &ModSet) -> Result<Self> {
-        let (stamps, patches) = (Self::stamps(mods), patch::Patches::load(mods)?);
-        let colours =
-            colours::Colours::load(mods.file("colours.ron").ok_or_else(|| Error::new("no mod has a colours.ron"))?)?;
-        Ok(Self { atlas: Atlas::build(patches.images())?, patches, colours, stamps })
-    }
-}

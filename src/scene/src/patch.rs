@@ -2,17 +2,17 @@
 
 use std::f32::consts::TAU;
 
-use gloaming_engine::{Error, File, ModSet, Name, Names, Result, Value};
+use gloaming_engine::{Error, File, Findings, ModSet, Name, Names, Result, Value};
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Blend;
+use crate::{Blend, atlas::Wanted};
 
 /// The most images that one patch may come to, so that nesting cannot multiply without end.
 const MAX_PIECES: usize = 4096;
 const MAX_NESTING: usize = 32;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Patch {
     #[serde(default)]
@@ -20,7 +20,7 @@ struct Patch {
     parts: Vec<Part>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 enum Pick {
     #[default]
     All,
@@ -28,7 +28,7 @@ enum Pick {
     One,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Part {
     image: Option<Name>,
@@ -99,6 +99,7 @@ pub(crate) struct Piece {
     pub flat: bool,
 }
 
+#[derive(Clone, Default)]
 pub(crate) struct Patches {
     patches: Names<(Patch, File)>,
     /// Each image that a patch uses, with the greatest width that one gives it.
@@ -106,32 +107,38 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    pub fn load(mods: &ModSet) -> Result<Self> {
-        let mut loaded = Self { patches: Names::default(), images: Names::default() };
+    /// It is fit to draw with only if nothing is added to `findings`.
+    pub fn load(mods: &ModSet, findings: &mut Findings) -> Self {
+        let mut loaded = Self::default();
         for (_, file) in mods.of_kind("patches", "ron") {
-            loaded
-                .patches
-                .extend(file.ron::<Names<Patch>>()?.into_iter().map(|(name, patch)| (name, (patch, file.clone()))));
+            let patches = findings.check_file(file, file.ron::<Names<Patch>>()).unwrap_or_default();
+            loaded.patches.extend(patches.into_iter().map(|(name, patch)| (name, (patch, file.clone()))));
         }
         let art: Names<&File> = mods.of_kind("art", "svg").map(|(name, file)| (name.into(), file)).collect();
         let mut sizes = Names::default();
-        for name in loaded.patches.keys() {
-            loaded.check(name, &art, &mut Vec::new(), &mut sizes)?;
-        }
-        for part in loaded.patches.values().flat_map(|(patch, _)| &patch.parts) {
-            for image in part.images() {
-                let (_, width) = loaded.images.entry(image.clone()).or_insert_with(|| (art[image].clone(), 0.0));
+        for (name, (patch, file)) in &loaded.patches {
+            let mut chain = Vec::new();
+            if findings.check(loaded.check(name, &mut chain, &mut sizes)).is_none() {
+                // One error is enough for all the patches on the way to it.
+                sizes.extend(chain.into_iter().map(|name| (name.into(), 0)));
+            }
+            for (part, image) in patch.parts.iter().flat_map(|part| part.images().map(move |image| (part, image))) {
+                let Some(&found) = art.get(image) else {
+                    let error = Error::unknown("image", image, art.keys()).about(format_args!("patch {name}"));
+                    (!findings.is_full()).then(|| findings.add(error.at(file.locate_word(&[name], image))));
+                    continue;
+                };
+                let (_, width) = loaded.images.entry(image.clone()).or_insert_with(|| (found.clone(), 0.0));
                 *width = width.max(part.width);
             }
         }
-        Ok(loaded)
+        loaded
     }
 
     /// Returns the most images that the patch can come to.
     fn check<'a>(
         &'a self,
         name: &'a Name,
-        art: &Names<&File>,
         chain: &mut Vec<&'a str>,
         sizes: &mut Names<usize>,
     ) -> Result<usize> {
@@ -141,7 +148,8 @@ impl Patches {
         let ((patch, file), circles) = (&self.patches[name], chain.contains(&name.as_str()));
         chain.push(name);
         let fault = |chain: &[&str], error: Error| {
-            Err(error.about(format_args!("patch {}", chain.join(" → "))).at(file.locate(&[name])))
+            let origin = file.locate_word(&[name], error.stranger().map_or("", Name::as_str));
+            Err(error.about(format_args!("patch {}", chain.join(" → "))).at(origin))
         };
         if circles || chain.len() > MAX_NESTING {
             return fault(
@@ -155,9 +163,6 @@ impl Patches {
         }
         let mut size = 0;
         for part in &patch.parts {
-            if let Some(image) = part.images().find(|image| !art.contains_key(*image)) {
-                return fault(chain, Error::unknown("image", image, art.keys()));
-            }
             let sources =
                 [part.image.is_some(), !part.frames.is_empty(), part.patch.is_some()].map(u8::from).iter().sum::<u8>();
             let of_part = match &part.patch {
@@ -167,7 +172,7 @@ impl Patches {
                 _ if !(part.width > 0.0 && part.scale > 0.0 && part.period > 0.0) => {
                     return fault(chain, Error::new("`width`, `scale` and `period` must be above 0"));
                 }
-                Some(inner) if self.patches.contains_key(inner) => self.check(inner, art, chain, sizes)?,
+                Some(inner) if self.patches.contains_key(inner) => self.check(inner, chain, sizes)?,
                 Some(inner) => return fault(chain, Error::unknown("patch", inner, self.patches.keys())),
                 None => 1,
             };
@@ -200,8 +205,8 @@ impl Patches {
         (conditions, moves)
     }
 
-    pub fn images(&self) -> Vec<(&File, f32)> {
-        self.images.values().map(|(file, width)| (file, *width)).collect()
+    pub fn images(&self) -> Vec<Wanted<'_>> {
+        self.images.iter().map(|(name, (file, width))| (name, file, *width)).collect()
     }
 
     /// The images of a patch in the order it lists them, and whether any of it moves with time.

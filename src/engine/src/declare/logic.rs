@@ -62,6 +62,21 @@ impl OrderDeclaration {
     }
 }
 
+#[derive(Clone)]
+pub(crate) struct MessageDeclaration {
+    pub doc: Name,
+    pub fields: Names<Field>,
+}
+
+impl MessageDeclaration {
+    /// A `doc` that is text is the message's own, and not one of its fields.
+    pub fn read(record: &Value, parse: impl FnOnce(&Value) -> Result<Names<Field>>) -> Result<Self> {
+        let doc = record.entry("doc").as_str();
+        let fields = record.entries()?.iter().filter(|(name, _)| name != "doc" || doc.is_none());
+        Ok(Self { doc: doc.unwrap_or_default().into(), fields: parse(&Value::record(fields.cloned()))? })
+    }
+}
+
 pub struct Declaration {
     pub name: Name,
     pub doc: Name,
@@ -76,9 +91,11 @@ pub struct Declaration {
     pub cell_flags: Names<Name>,
     /// Keep the replaced Logic's handlers and orders where this one gives none.
     pub extend: bool,
+    /// The name under which older saves hold it.
+    pub was: Option<Name>,
     pub(crate) origin: Origin,
     pub(crate) mod_name: Name,
-    pub(crate) messages: Names<Names<Field>>,
+    pub(crate) messages: Names<MessageDeclaration>,
     pub(crate) on: Names<(Body, Origin)>,
     pub(crate) orders: Names<OrderDeclaration>,
 }
@@ -94,6 +111,7 @@ impl Declaration {
             brush: None,
             cell_flags: Names::default(),
             extend: false,
+            was: None,
             origin,
             mod_name: Name::default(),
             messages: Names::default(),
@@ -108,10 +126,10 @@ impl Declaration {
         self.on.insert(message.into(), (Body::Rust(handler), caller()));
     }
 
-    /// Declares a new message, with a record of field options.
+    /// Declares a new message, with a record of field options and perhaps a text as `doc`.
     pub fn message(&mut self, name: &str, fields: &Value) -> Result<()> {
-        let fields = Field::parse_all(fields).map_err(|error| error.about(format_args!("message `{name}`")))?;
-        self.messages.insert(name.into(), fields);
+        let message = MessageDeclaration::read(fields, Field::parse_all);
+        self.messages.insert(name.into(), message.map_err(|error| error.about(format_args!("message `{name}`")))?);
         Ok(())
     }
 

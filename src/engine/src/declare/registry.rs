@@ -1,13 +1,9 @@
-//! Links declarations: gives each Logic, semantic and message its number, and checks every name.
+//! All that the mods declare, linked: Logics, semantics and messages, by name and by number.
 
 use std::rc::Rc;
 
-use super::{
-    Body, Handler, builtin,
-    coerce::Unlinked,
-    field::{check_name, same_shapes},
-};
-use crate::{Declaration, Error, Field, Kind, Name, Names, OrderDeclaration, Origin, Result, Role, fail, record};
+use super::Handler;
+use crate::{Error, Field, Kind, Name, Names, Origin, Result, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LogicId(pub(crate) u16);
@@ -49,6 +45,9 @@ pub(crate) struct Store {
 
 pub struct MessageSpec {
     pub name: Name,
+    pub doc: Name,
+    /// The mod that first declared it; empty for the engine's own, and for an order.
+    pub mod_name: Name,
     pub fields: Names<Field>,
     /// `None` for an order, which goes to one handler rather than to those that opted in.
     pub(crate) id: Option<MessageId>,
@@ -81,14 +80,32 @@ pub struct Logic {
     /// Where its last version is declared.
     pub origin: Origin,
     pub needs: Vec<LogicId>,
+    /// The name under which older saves hold it.
+    pub was: Option<Name>,
+    /// Each mod that declares it, in load order.
+    pub mods: Vec<Name>,
     pub(crate) store: StoreId,
-    handlers: Vec<Option<Rc<Handler>>>,
+    pub(super) handlers: Vec<Option<Rc<Handler>>>,
 }
 
 impl Logic {
     #[inline]
     pub(crate) fn handler(&self, message: MessageId) -> Option<&Rc<Handler>> {
         self.handlers[message.0 as usize].as_ref()
+    }
+
+    /// The messages that it opts in to.
+    pub fn hears<'a>(&'a self, registry: &'a Registry) -> impl Iterator<Item = &'a Rc<MessageSpec>> {
+        registry.messages().zip(&self.handlers).filter(|(_, handler)| handler.is_some()).map(|(message, _)| message)
+    }
+
+    /// Each of its handlers and of those that they replaced, with the message or order that it gets.
+    pub(crate) fn all_handlers<'a>(&'a self, registry: &'a Registry) -> impl Iterator<Item = (&'a MessageSpec, &'a Handler)> {
+        let of_messages = registry.messages().zip(&self.handlers).filter_map(|(message, handler)| Some((message, handler.as_ref()?)));
+        let of_orders = self.orders.values().flat_map(|order| order.check.iter().chain([&order.run]).map(|side| (&order.message, side)));
+        of_messages.chain(of_orders).flat_map(|(message, last)| {
+            std::iter::successors(Some(last), |handler| handler.previous.as_ref()).map(|handler| (&**message, &**handler))
+        })
     }
 
     pub fn slot(&self, field: &str) -> Result<SlotRef> {
@@ -105,234 +122,21 @@ impl Logic {
 }
 
 /// What an object answers to besides its Logics and semantics.
-const OBJECT_NAMES: [&str; 13] = [
+pub(super) const OBJECT_NAMES: [&str; 13] = [
     "id", "template", "object", "add", "remove", "has", "send", "later", "step", "can_step", "despawn", "exists",
     "reveal",
 ];
-const PLAYER_NAMES: [&str; 2] = ["tell", "knows"];
-/// What `self` answers to besides its fields.
-const SELF_NAMES: [&str; 4] = ["object", "listen", "ignore", "previous"];
-const MESSAGE_NAMES: [&str; 2] = ["refuse", "refused"];
+pub(super) const PLAYER_NAMES: [&str; 2] = ["tell", "knows"];
 
 #[derive(Default)]
 pub struct Registry {
-    logics: Vec<Logic>,
+    pub(super) logics: Vec<Logic>,
     pub(crate) stores: Vec<Store>,
     pub(crate) members: Names<Member>,
-    messages: Names<Rc<MessageSpec>>,
+    pub(super) messages: Names<Rc<MessageSpec>>,
 }
 
 impl Registry {
-    /// Links declarations given in load order.
-    pub(crate) fn link(declarations: &[Declaration]) -> Result<Self> {
-        let mut registry = Self::default();
-        let mut versions: Names<Vec<&Declaration>> = Names::default();
-        for declaration in declarations {
-            versions.entry(declaration.name.clone()).or_default().push(declaration);
-        }
-        for (name, field) in builtin::semantics() {
-            registry.add_semantic(&name, &field)?;
-        }
-        for (name, fields) in builtin::messages() {
-            registry.add_message(&name.into(), &fields)?;
-        }
-        for (index, (name, all)) in versions.iter().enumerate() {
-            let claimed = registry.claim(name, Member::Logic(LogicId(index as u16)));
-            claimed.map_err(|error| error.at(all[0].origin.clone()))?;
-        }
-        for declaration in declarations {
-            registry.add_shared_names(declaration).map_err(|error| blame(error, declaration))?;
-        }
-        for all in versions.values() {
-            let logic = registry.link_logic(all)?;
-            registry.logics.push(logic);
-        }
-        if registry.stores.len().max(registry.messages.len()) > usize::from(u16::MAX) {
-            fail!("there are more than {} Logics, semantics or messages", u16::MAX);
-        }
-        for (index, message) in registry.messages.values_mut().enumerate() {
-            let listens = |(_, logic): &(usize, &Logic)| logic.handlers[index].is_some();
-            let listeners = registry.logics.iter().enumerate().filter(listens).map(|(id, _)| LogicId(id as u16));
-            Rc::get_mut(message).expect("not shared yet").listeners = listeners.collect();
-        }
-        Ok(registry)
-    }
-
-    fn claim(&mut self, name: &Name, member: Member) -> Result<()> {
-        check_name(name)?;
-        let owner = match self.members.insert(name.clone(), member) {
-            Some(Member::Logic(_)) => "a Logic",
-            Some(Member::Field(_)) => "a semantic",
-            None if OBJECT_NAMES.iter().chain(&PLAYER_NAMES).any(|taken| taken == name) => "an object's method",
-            None => return Ok(()),
-        };
-        fail!("`{name}` is already the name of {owner}; Logics, semantics and methods share one namespace")
-    }
-
-    fn add_store(&mut self, name: &Name, fields: Names<Field>) -> StoreId {
-        self.stores.push(Store { name: name.clone(), fields, redeclared: Vec::new() });
-        StoreId(self.stores.len() as u16 - 1)
-    }
-
-    fn add_semantic(&mut self, name: &Name, field: &Field) -> Result<()> {
-        if let Some(slot) = self.semantic(name) {
-            if !field.has_shape_of(self.field(slot)) {
-                fail!("the semantic `{name}` is already registered with another type");
-            }
-            return Ok(());
-        }
-        let store = self.add_store(name, Names::from_iter([(name.clone(), field.clone())]));
-        self.claim(name, Member::Field(SlotRef::whole(store)))
-    }
-
-    fn add_message(&mut self, name: &Name, fields: &Names<Field>) -> Result<()> {
-        check_name(name)?;
-        match self.messages.get(name) {
-            Some(earlier) if same_shapes(&earlier.fields, fields) => {}
-            Some(_) => fail!("the message `{name}` is already declared with other fields"),
-            None => {
-                let id = Some(MessageId(self.messages.len() as u16));
-                self.messages.insert(name.clone(), message_spec(name, fields.clone(), id)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn add_shared_names(&mut self, declaration: &Declaration) -> Result<()> {
-        for field in declaration.data.values().filter(|field| field.kind != Kind::Semantic) {
-            if let Some(semantic) = &field.semantic {
-                let (earlier, placed) =
-                    (self.semantic(semantic), |error: Error| error.at(declaration.origin_of(field)));
-                self.add_semantic(semantic, field).map_err(placed)?;
-                if let Some(slot) = earlier {
-                    if !field.default.is_nil() {
-                        self.field(slot)
-                            .coerce(field.default.clone(), &Unlinked)
-                            .map_err(|error| placed(error.about(semantic)))?;
-                    }
-                    let logic = self.logic_named(&declaration.name)?;
-                    self.stores[slot.store.0 as usize].redeclared.push((logic, field.clone()));
-                }
-            }
-        }
-        declaration.messages.iter().try_for_each(|(name, fields)| self.add_message(name, fields))
-    }
-
-    /// A Logic keeps the fields of those it replaces, so that their handlers and its objects' files still work.
-    fn link_logic(&mut self, versions: &[&Declaration]) -> Result<Logic> {
-        let last = versions[versions.len() - 1];
-        let mut logic = Logic {
-            name: last.name.clone(),
-            doc: last.doc.clone(),
-            mod_name: last.mod_name.clone(),
-            fields: Names::default(),
-            declared: Names::default(),
-            cell_flags: versions.iter().flat_map(|version| version.cell_flags.clone()).collect(),
-            origin: last.origin.clone(),
-            brush: versions.iter().rev().find_map(|version| version.brush),
-            orders: Names::default(),
-            mechanic: versions.iter().rev().find_map(|version| version.mechanic.clone()),
-            needs: Vec::new(),
-            store: self.add_store(&last.name, Names::default()),
-            handlers: vec![None; self.messages.len()],
-        };
-        for version in versions {
-            self.link_version(&mut logic, version).map_err(|error| blame(error, version))?;
-        }
-        Ok(logic)
-    }
-
-    fn link_version(&mut self, logic: &mut Logic, version: &Declaration) -> Result<()> {
-        for (name, field) in &version.data {
-            let linked = self.link_field(logic, name, field, version);
-            linked.map_err(|error| error.about(format_args!("field `{name}`")).at(version.origin_of(field)))?;
-        }
-        for field in version.messages.values().flat_map(Names::values) {
-            self.check_references(field).map_err(|error| error.at(version.origin_of(field)))?;
-        }
-        for needed in &version.needs {
-            logic.needs.push(self.logic_named(needed)?);
-        }
-        let handler = |(body, origin): &(Body, Origin), previous: Option<&Rc<Handler>>| {
-            let (origin, mod_name) = (origin.clone(), version.mod_name.clone());
-            Rc::new(Handler { body: *body, origin, mod_name, previous: previous.cloned() })
-        };
-        let (earlier_handlers, earlier_orders) = (logic.handlers.clone(), logic.orders.clone());
-        if !version.extend {
-            logic.handlers.fill(None);
-            logic.orders.clear();
-        }
-        for (message, declared) in &version.on {
-            let index = self.message_index(message).map_err(|error| error.at(declared.1.clone()))?;
-            logic.handlers[index] = Some(handler(declared, earlier_handlers[index].as_ref()));
-        }
-        for (verb, order) in &version.orders {
-            let earlier = earlier_orders.get(verb);
-            let message = self.order_message(verb, order);
-            let spec = OrderSpec {
-                label: order.label.clone(),
-                key: order.key.clone(),
-                with: order.with.clone(),
-                hidden: order.hidden,
-                message: message
-                    .map_err(|error| error.about(format_args!("order `{verb}`")).at(order.run.1.clone()))?,
-                check: order.check.as_ref().map(|check| handler(check, earlier.and_then(|spec| spec.check.as_ref()))),
-                run: handler(&order.run, earlier.map(|spec| &spec.run)),
-            };
-            logic.orders.insert(verb.clone(), Rc::new(spec));
-        }
-        Ok(())
-    }
-
-    fn link_field(&mut self, logic: &mut Logic, name: &Name, field: &Field, version: &Declaration) -> Result<()> {
-        if SELF_NAMES.contains(&name.as_str()) {
-            fail!("`self.{name}` is taken; choose another name");
-        }
-        if field.walk().iter().any(|field| field.kind == Kind::Any) {
-            fail!("only a message may have a `field.any`, as it cannot be saved");
-        }
-        if let Some(other) = field.show_if.as_ref().filter(|other| !logic.fields.contains_key(*other))
-            && !version.data.contains_key(other)
-        {
-            return Err(Error::unknown("field", other, version.data.keys()).about("show_if"));
-        }
-        let slot = if let Some(semantic) = &field.semantic {
-            self.semantic_named(semantic)?
-        } else {
-            let own = &mut self.stores[logic.store.0 as usize].fields;
-            SlotRef { store: logic.store, index: own.insert_full(name.clone(), field.clone()).0 as u16 }
-        };
-        if logic.fields.insert(name.clone(), slot).is_some_and(|earlier| earlier != slot) {
-            fail!("the replaced Logic binds this field differently");
-        }
-        logic.declared.insert(name.clone(), field.bound_to(self.field(slot)));
-        if field.kind == Kind::Semantic { Ok(()) } else { self.check_references(field) }
-    }
-
-    fn check_references(&self, field: &Field) -> Result<()> {
-        for (depth, inner) in field.walk().into_iter().enumerate() {
-            if inner.kind == Kind::Semantic || (depth > 0 && inner.semantic.is_some()) {
-                fail!("only a field directly in `data` can be a semantic");
-            }
-            inner.with.as_ref().map(|with| self.member(with)).transpose()?;
-        }
-        Ok(())
-    }
-
-    fn order_message(&self, verb: &Name, order: &OrderDeclaration) -> Result<Rc<MessageSpec>> {
-        order.with.as_ref().map(|with| self.member(with)).transpose()?;
-        let mut fields = Field::parse_all(
-            &record! { "who" => record! { "kind" => "object" }, "hint" => record! { "kind" => "text" } },
-        )?;
-        for (name, field) in &order.fields {
-            self.check_references(field)?;
-            if fields.insert(name.clone(), field.clone()).is_some() {
-                fail!("`order.{name}` is taken; choose another name");
-            }
-        }
-        message_spec(verb, fields, None)
-    }
-
     #[inline]
     pub fn logic(&self, id: LogicId) -> &Logic {
         &self.logics[id.0 as usize]
@@ -344,6 +148,11 @@ impl Registry {
 
     pub fn find_logic(&self, name: &str) -> Option<LogicId> {
         if let Member::Logic(id) = self.members.get(name)? { Some(*id) } else { None }
+    }
+
+    /// The Logic that has this name, or else the one that says it had.
+    pub(crate) fn saved_logic(&self, name: &str) -> Option<LogicId> {
+        self.find_logic(name).or_else(|| Some(self.logics().find(|(_, logic)| logic.was.as_deref() == Some(name))?.0))
     }
 
     pub fn logic_named(&self, name: &str) -> Result<LogicId> {
@@ -370,7 +179,8 @@ impl Registry {
                 Some(logic) => Error::new(format!(
                     "`{name}` is a Logic's own field; did you mean `{}.{name}`, after the object?",
                     logic.name
-                )),
+                ))
+                .naming(name),
                 None => {
                     let known = self.members.keys().map(Name::as_str).chain(OBJECT_NAMES).chain(PLAYER_NAMES);
                     Error::unknown("Logic or semantic", name, known)
@@ -413,8 +223,43 @@ impl Registry {
         }
     }
 
-    fn message_index(&self, name: &str) -> Result<usize> {
+    pub(super) fn message_index(&self, name: &str) -> Result<usize> {
         self.messages.get_index_of(name).ok_or_else(|| Error::unknown("message", name, self.messages.keys()))
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &Rc<MessageSpec>> {
+        self.messages.values()
+    }
+
+    /// Every Logic's orders, by verb.
+    pub fn orders(&self) -> impl Iterator<Item = (&Name, &Rc<OrderSpec>)> {
+        self.logics.iter().flat_map(|logic| &logic.orders)
+    }
+
+    pub(crate) fn check_verb(&self, verb: &str) -> Result<()> {
+        let verbs = || self.orders().map(|(verb, _)| verb);
+        if verbs().any(|other| other == verb) { Ok(()) } else { Err(Error::unknown("order", verb, verbs())) }
+    }
+
+    /// Whether a world that was built for `other` is just as it would be for these.
+    pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
+        fn are_alike(ours: &Field, theirs: &Field) -> bool {
+            let limits = |field: &Field| (field.min, field.max, field.with.clone());
+            let names = |field: &Field| if let Kind::Record(fields) = &field.kind { fields.keys().cloned().collect() } else { Vec::new() };
+            ours.has_shape_of(theirs)
+                && ours.walk().iter().zip(theirs.walk()).all(|(a, b)| limits(a) == limits(b) && names(a) == names(b))
+        }
+        fn all<T>(ours: &[T], theirs: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
+            ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| same(a, b))
+        }
+        let same_store = |a: &Store, b: &Store| {
+            (a.name == b.name && a.fields.keys().eq(b.fields.keys()))
+                && a.fields.values().zip(b.fields.values()).all(|(a, b)| are_alike(a, b))
+                && all(&a.redeclared, &b.redeclared, |a, b| a.0 == b.0 && are_alike(&a.1, &b.1))
+        };
+        self.messages.keys().eq(other.messages.keys())
+            && all(&self.stores, &other.stores, same_store)
+            && all(&self.logics, &other.logics, |a, b| a.name == b.name && a.fields == b.fields)
     }
 
     pub fn message_named(&self, name: &str) -> Result<&Rc<MessageSpec>> {
@@ -426,13 +271,3 @@ impl Registry {
     }
 }
 
-fn message_spec(name: &Name, fields: Names<Field>, id: Option<MessageId>) -> Result<Rc<MessageSpec>> {
-    if let Some(taken) = MESSAGE_NAMES.iter().find(|taken| fields.contains_key(**taken)) {
-        fail!("`msg.{taken}` is taken; choose another name");
-    }
-    Ok(Rc::new(MessageSpec { name: name.clone(), fields, id, listeners: Vec::new() }))
-}
-
-fn blame(error: Error, declaration: &Declaration) -> Error {
-    error.about(format_args!("Logic `{}`", declaration.name)).at(declaration.origin.clone())
-}

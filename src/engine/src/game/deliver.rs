@@ -11,6 +11,14 @@ use crate::{
     lua,
 };
 
+/// The most that a handler may make the world's data come to, in bytes. A save of much more could not be loaded.
+const MAX_WEIGHT: usize = 128 << 20;
+
+#[cold]
+fn too_heavy() -> Result<()> {
+    fail!("stopped for filling the world with over {} MB of data; do objects or messages multiply?", MAX_WEIGHT >> 20)
+}
+
 /// A handler that failed, and so counted as not having run.
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -58,7 +66,7 @@ impl Game {
     pub(super) fn deliver_to_all(&mut self, message: &Message) -> Result<()> {
         let audience = self.holders_of_any(message.spec().listeners.iter().copied());
         fuel::spend(audience.len() as i64);
-        self.deliver(&audience, message)
+        self.sweep(|game| game.deliver(&audience, message))
     }
 
     /// Fails only to unwind a runaway: a handler's own error is reported, and delivery goes on.
@@ -115,11 +123,19 @@ impl Game {
         logic: LogicId,
         message: &Message,
     ) -> Result<bool> {
+        if let Some(error) = self.guard.ban(handler) {
+            self.report_failure(error.clone(), handler, object, logic, message);
+            return Ok(false);
+        }
         self.guard.enter(handler, object, logic, message)?;
-        let (savepoint, fields) = (self.savepoint(), message.snapshot());
+        let (savepoint, fields, weight) = (self.savepoint(), message.snapshot(), self.weight);
+        if self.trace.is_on {
+            self.trace.watch.begin();
+        }
         let outer_author = self.author.replace(Author { object, logic });
         let result = self.run_body(handler.body, object, logic, message);
         self.author = outer_author;
+        let result = if self.weight > MAX_WEIGHT.max(weight) { result.and_then(|()| too_heavy()) } else { result };
         let exit = self.guard.exit(result);
         if self.trace.is_on {
             self.note_heard(object, logic, message, !matches!(exit, Exit::Done));

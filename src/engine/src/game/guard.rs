@@ -1,7 +1,8 @@
-//! Stops handlers that would never end. It counts steps, never time, so every machine stops at the same one.
+//! Stops handlers that would never end. It counts steps, so every machine stops at the same one.
 
 use std::rc::Rc;
 
+use super::fuel;
 use crate::{
     Error, LogicId, Message, ObjectId, Result,
     declare::{Handler, MessageId},
@@ -15,28 +16,8 @@ const CHAIN_STEPS: i64 = 100_000_000;
 const DELIVERY_STEPS: i64 = 50;
 /// Luau allows 200 nested C calls, and a send from Lua takes up to three.
 const MAX_DEPTH: usize = 48;
-
-/// The steps left to the code that is running. Lua's interrupt spends one at a time, and cannot afford
-/// to look further than a thread-local for them.
-pub(crate) mod fuel {
-    use std::cell::Cell;
-
-    thread_local!(static LEFT: Cell<i64> = const { Cell::new(i64::MAX) });
-
-    #[inline]
-    pub fn replace(steps: i64) -> i64 {
-        LEFT.replace(steps)
-    }
-
-    /// False once it has run out.
-    #[inline]
-    pub fn spend(steps: i64) -> bool {
-        LEFT.set(LEFT.get() - steps);
-        LEFT.get() >= 0
-    }
-
-    pub const SPENT: &str = "stopped for running too long; is there an endless loop?";
-}
+/// How often one handler may run away in one broadcast or tick, before its other objects are spared the wait.
+const STRIKES: usize = 3;
 
 pub(crate) struct Frame {
     pub handler: Rc<Handler>,
@@ -53,6 +34,8 @@ pub(crate) struct Guard {
     chain_fuel: i64,
     /// The depth from which every handler must fail, and why.
     runaway: Option<(usize, Error)>,
+    /// During a broadcast or a tick, each time that a handler has run away, and how.
+    pub(super) strikes: Option<Vec<(Rc<Handler>, Error)>>,
 }
 
 /// How a handler ended.
@@ -68,6 +51,17 @@ impl Guard {
         self.frames.last()
     }
 
+    pub fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Why the handler is not to be run again just now, if it is not.
+    #[inline]
+    pub fn ban(&self, handler: &Rc<Handler>) -> Option<&Error> {
+        let strikes = self.strikes.as_ref()?.iter().filter(|(other, _)| Rc::ptr_eq(other, handler));
+        strikes.map(|(_, error)| error).nth(STRIKES - 1)
+    }
+
     pub fn is_handling(&self, object: ObjectId, logic: LogicId, message: MessageId) -> bool {
         self.frames
             .iter()
@@ -78,6 +72,7 @@ impl Guard {
     pub fn enter(&mut self, handler: &Rc<Handler>, object: ObjectId, logic: LogicId, message: &Message) -> Result<()> {
         if self.frames.is_empty() {
             self.chain_fuel = CHAIN_STEPS;
+            fuel::set_timed(true);
         } else if let Some(error) = self.check_nested() {
             fuel::replace(-1);
             return Err(error);
@@ -105,14 +100,17 @@ impl Guard {
 
     #[inline]
     pub(super) fn exit(&mut self, result: Result<()>) -> Exit {
-        let callers_fuel = self.frames.pop().expect("each exit follows an entry").callers_fuel;
+        let Frame { callers_fuel, handler, .. } = self.frames.pop().expect("each exit follows an entry");
         let left = fuel::replace(callers_fuel);
         self.chain_fuel -= HANDLER_STEPS - left.max(0);
-        match (result, &self.runaway) {
-            (Ok(()), None) if left >= 0 => Exit::Done,
-            // It caught the guard's error with `pcall`, and returned before its next step.
-            (Ok(()), None) => Exit::Failed(Error::new(fuel::SPENT)),
-            (Err(error), None) => Exit::Failed(error),
+        if self.frames.is_empty() {
+            fuel::set_timed(false);
+        }
+        let error = match (result, &self.runaway) {
+            (Ok(()), None) if left >= 0 => return Exit::Done,
+            (Err(error), None) if left >= 0 => return Exit::Failed(error),
+            // With no error, it caught the guard's with `pcall`, and returned before its next step.
+            (result, None) => result.err().unwrap_or_else(|| Error::new(fuel::reason())),
             (result, Some((start, error))) => {
                 let error = match result.err().and_then(|own| own.origin().cloned()) {
                     Some(origin) => error.clone().at(origin),
@@ -123,8 +121,11 @@ impl Guard {
                     return Exit::Unwinding(error);
                 }
                 self.runaway = None;
-                Exit::Failed(error)
+                error
             }
-        }
+        };
+        fuel::take_reason();
+        self.strikes.iter_mut().for_each(|strikes| strikes.push((handler.clone(), error.clone())));
+        Exit::Failed(error)
     }
 }

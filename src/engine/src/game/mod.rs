@@ -2,24 +2,29 @@
 
 mod amend;
 mod deliver;
+pub(crate) mod fuel;
 mod guard;
 mod lifecycle;
 mod orders;
+mod reload;
 mod route;
 mod step;
 mod time;
 mod trace;
+mod watch;
 
 use std::ops::{Deref, DerefMut};
 
 pub use amend::Amendment;
 pub use deliver::Fault;
-pub(crate) use guard::{Guard, fuel};
+pub(crate) use guard::Guard;
 pub use orders::{Offer, Picker};
+pub use reload::Reloaded;
 pub use route::Route;
 pub use trace::{Heard, Snapshot};
+pub use watch::{Cost, Logged};
 
-use crate::{Error, Key, ModSet, Name, ObjectId, Result, Value, World, lua::Host, query::QueryCache};
+use crate::{Error, Findings, Key, ModSet, Name, Names, ObjectId, Result, Value, World, lua::Host, query::QueryCache};
 
 /// Done, or refused for a reason that a player can read. A refusal is part of the game, not an error.
 pub type Verdict = std::result::Result<(), Name>;
@@ -35,6 +40,10 @@ pub struct Game {
     pub(crate) screens: crate::view::Screens,
     /// The mods that the loaded save names and this game lacks. Later saves name them still.
     pub absent_mods: Vec<crate::SavedMod>,
+    /// For each option, the mechanic that the save chose and no loaded mod has. Later saves name them still.
+    pub(crate) absent_mechanics: Names<Name>,
+    /// What `mods` say of objects, once a reload has needed it.
+    sources: Option<crate::Sources>,
     faults: Vec<Fault>,
     trace: trace::Trace,
 }
@@ -61,9 +70,9 @@ impl Game {
 
     /// A game with its mods' Logics and screens loaded, and nothing in its world.
     pub(crate) fn empty(mods: ModSet, seed: u64) -> Result<Self> {
-        let mods = mods.with_lua_kept();
-        let (lua, registry) = Host::load(&mods)?;
-        let screens = crate::view::Screens::load(&mods)?;
+        let mods = mods.with_sources_kept();
+        let (lua, registry) = Findings::strictly(|findings| Host::load(&mods, findings))?;
+        let screens = Findings::strictly(|findings| Ok(crate::view::Screens::load(&mods, findings)))?;
         let world = World::new(registry.into(), seed);
         Ok(Self {
             world,
@@ -73,6 +82,8 @@ impl Game {
             mods,
             screens,
             absent_mods: Vec::new(),
+            absent_mechanics: Names::default(),
+            sources: None,
             faults: Vec::new(),
             trace: trace::Trace::default(),
         })
@@ -114,7 +125,7 @@ impl Game {
 
     /// Runs `work` as one step of the player's undo, unless it is part of something larger already.
     /// A refusal takes it all back.
-    fn turn(&mut self, work: impl FnOnce(&mut Self) -> Result<Verdict>) -> Result<Verdict> {
+    pub(crate) fn turn(&mut self, work: impl FnOnce(&mut Self) -> Result<Verdict>) -> Result<Verdict> {
         if self.in_transaction() {
             return self.keep_if(work, Verdict::is_ok);
         }
@@ -124,6 +135,22 @@ impl Game {
         self.trace.is_in_step = false;
         self.end_step(start, matches!(verdict, Ok(Ok(()))));
         verdict
+    }
+
+    /// Runs a delivery to many objects, in which a handler that keeps running away is soon given up.
+    fn sweep(&mut self, deliver: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.guard.strikes.is_some() {
+            return deliver(self);
+        }
+        self.guard.strikes = Some(Vec::new());
+        let result = deliver(self);
+        self.guard.strikes = None;
+        result
+    }
+
+    /// Sends `added` to all the Logics of objects that files have brought.
+    pub(crate) fn greet_all(&mut self, objects: Vec<ObjectId>) -> Result<()> {
+        self.sweep(|game| objects.into_iter().try_for_each(|object| game.greet(object, 0)))
     }
 
     /// The handlers that have failed since this was last called. The game went on without them.

@@ -23,7 +23,7 @@ impl Game {
                 game.counters.day += 1;
                 game.counters.night_turn = game.counters.turn;
                 game.announce(Builtin::Night)?;
-                game.deliver_due(Clock::Day)?;
+                game.sweep(|game| game.deliver_due(Clock::Day))?;
                 game.announce(Builtin::Dawn)?;
             }
             Ok(Ok(()))
@@ -42,6 +42,10 @@ impl Game {
 
     /// Sends `update` to each active object, then the messages that are due.
     pub fn tick(&mut self) -> Result<()> {
+        self.sweep(Self::update_all)
+    }
+
+    fn update_all(&mut self) -> Result<()> {
         self.counters.tick += 1;
         let (active, mut update) = (Vec::from_iter(self.active()), Message::builtin(self, Builtin::Update, []));
         fuel::spend(active.len() as i64 + 1);

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::watch::Watch;
 use crate::{Author, Changer, File, Game, LogicId, Message, ModSet, Name, ObjectId, Result, SlotRef, Value};
 
 /// How many messages are remembered for each object.
@@ -28,6 +29,7 @@ pub(super) struct Trace {
     pub is_in_preview: bool,
     /// Whether an order or a night is under way, rather than a view.
     pub is_in_step: bool,
+    pub watch: Watch,
     heard: FxHashMap<Name, VecDeque<Heard>>,
 }
 
@@ -35,10 +37,10 @@ pub(super) struct Trace {
 pub struct Snapshot {
     save: Vec<u8>,
     trace: Trace,
-    credits: Vec<Credit>,
+    credits: Vec<Authorship>,
 }
 
-struct Credit {
+struct Authorship {
     object: Name,
     field: String,
     /// An object and its Logic, unless it was changed from outside.
@@ -46,10 +48,25 @@ struct Credit {
 }
 
 impl Game {
-    /// From now on, remembers what each object hears. Of previews, it keeps only the refusals that a step met:
+    /// From now on, times each Logic and remembers what each object hears. Of previews, it keeps only the refusals that a step met:
     /// an order's `check` is often as far as a barred way gets.
     pub fn start_tracing(&mut self) {
         self.trace.is_on = true;
+    }
+
+    /// The latest deliveries, in the order that they began.
+    pub fn message_log(&self) -> impl DoubleEndedIterator<Item = &super::Logged> {
+        self.trace.watch.log.iter()
+    }
+
+    /// The time that each Logic has taken, longest first.
+    pub fn costs(&self) -> Vec<super::Cost> {
+        self.trace.watch.costs()
+    }
+
+    /// Empties the message log, and starts the timing afresh.
+    pub fn clear_watch(&mut self) {
+        self.trace.watch = Watch::default();
     }
 
     /// Oldest first.
@@ -59,6 +76,7 @@ impl Game {
 
     #[cold]
     pub(super) fn note_heard(&mut self, object: ObjectId, logic: LogicId, message: &Message, failed: bool) {
+        let began = self.trace.watch.end(&self.world.registry().logic(logic).name);
         if self.trace.is_in_preview && !(self.trace.is_in_step && message.is_refused() && message.spec().id.is_some()) {
             return;
         }
@@ -71,6 +89,7 @@ impl Game {
             refused: message.refused(),
             failed,
         };
+        self.trace.watch.log(began, self.guard.depth(), self.world.id(object), &now);
         let heard = self.trace.heard.entry(self.world.id(object).clone()).or_default();
         // Several Logics may take turns at one message, as on every tick, so a repeat need not be the very last.
         let mut run =
@@ -96,7 +115,7 @@ impl Game {
                         Some((self.id(by.object).clone(), registry.logic(by.logic).name.clone()))
                     }
                 };
-                credits.push(Credit { object: self.id(object).clone(), field: registry.slot_name(slot), handler });
+                credits.push(Authorship { object: self.id(object).clone(), field: registry.slot_name(slot), handler });
             }
         }
         Snapshot { save: self.save_to_bytes(), trace: self.trace.clone(), credits }
@@ -106,7 +125,7 @@ impl Game {
     pub fn restore(mods: ModSet, snapshot: &Snapshot) -> Result<Self> {
         let mut game = Self::load(mods, &File::in_memory("the running game", &snapshot.save))?;
         game.trace = snapshot.trace.clone();
-        for Credit { object, field, handler } in &snapshot.credits {
+        for Authorship { object, field, handler } in &snapshot.credits {
             let changer = match handler {
                 None => Some(Changer::Outside),
                 Some((object, logic)) => {

@@ -1,6 +1,4 @@
-//! The Lua API: `world`, `game`, and the methods of objects, Logics and places. `docs/lua.md` describes it.
-
-use std::io::Write;
+//! The Lua API: `world`, `game`, and the methods of objects, Logics and places. `types/` describes it.
 
 use mlua::{Lua, Table};
 
@@ -14,7 +12,7 @@ const WORLD: &[(&str, Native)] = &[
     ("broadcast", |game, args| game.broadcast(args.text(0)?, args.value(1)).map(Reply::Message)),
     ("tick", tick),
     ("random", |game, args| Reply::of(game.random(args.get(0)?, args.get(1)?)?)),
-    ("force_dice", |game, args| Reply::of(game.force_dice(args.get::<Option<_>>(0)?.unwrap_or_default()) as i64)),
+    ("force_dice", force_dice),
     ("hash", |game, _| Reply::of(game.hash())),
     ("all", |game, args| Reply::of(game.objects_with(game.registry().member(args.text(0)?)?))),
     ("cell", |game, args| {
@@ -75,6 +73,14 @@ const LOGIC: &[(&str, Native)] = &[
 const PLACE: &[(&str, Native)] =
     &[("towards", |game, args| Reply::of(game.map().neighbour(args.get(0)?, args.get::<Direction>(1)?)))];
 
+/// Each of the API's functions and properties, after the global or the type that has it.
+pub fn api_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let tables =
+        [("world", WORLD), ("game", GAME), ("game", GAME_PROPERTIES), ("Object", OBJECT), ("Logic", LOGIC), ("Place", PLACE)];
+    let natives = tables.into_iter().flat_map(|(owner, natives)| natives.iter().map(move |(name, _)| (owner, *name)));
+    natives.chain([("Message", "refuse")])
+}
+
 /// Registers the userdata types, and returns the table from which the prelude builds the globals.
 pub(super) fn install(lua: &Lua) -> Result<Table> {
     proxy::register::<ObjectId>(lua, table(lua, OBJECT)?)?;
@@ -89,9 +95,6 @@ pub(super) fn install(lua: &Lua) -> Result<Table> {
         Ok(Error::unknown(&kind, &name, known).to_string())
     };
     host.set("unknown", lua.create_function(unknown)?)?;
-    // A reader that has gone, as in `gloaming run … | head`, is no reason to fail the script.
-    let write = |_: &Lua, line: mlua::LuaString| Ok(writeln!(std::io::stdout(), "{}", line.display()).is_ok());
-    host.set("write", lua.create_function(write)?)?;
     Ok(host)
 }
 
@@ -122,10 +125,17 @@ fn having(game: &Game, objects: &[ObjectId], name: Option<Name>) -> Result<Reply
     ))
 }
 
+fn force_dice(game: &mut Game, args: Args) -> Result<Reply> {
+    if game.guard.running().is_some() {
+        fail!("only a test, a script or the console may force the dice");
+    }
+    Reply::of(game.force_dice(args.get::<Option<_>>(0)?.unwrap_or_default()) as i64)
+}
+
 fn tick(game: &mut Game, args: Args) -> Result<Reply> {
     for _ in 0..args.get::<Option<i64>>(0)?.unwrap_or(1) {
         if !fuel::spend(1) {
-            fail!("{}", fuel::SPENT);
+            fail!("{}", fuel::reason());
         }
         game.tick()?;
     }

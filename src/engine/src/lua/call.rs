@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
-    ffi::{CStr, c_int, c_void},
+    ffi::{CStr, c_int},
     ptr,
 };
 
@@ -10,9 +10,10 @@ use mlua::{Function, Lua, ffi};
 
 use super::{
     Host, PRELUDE,
+    limits::on_account,
     stack::{Pinned, Stack, api, with_top},
 };
-use crate::{Error, Game, LogicId, ObjectId, Origin, Result, game::fuel};
+use crate::{Error, Game, LogicId, ObjectId, Origin, Result};
 
 thread_local! {
     /// The game that has lent itself to the running Lua; null while Logic files load.
@@ -26,14 +27,16 @@ pub(crate) struct LuaHandler {
     function: Pinned,
     /// A handler that names no second parameter is spared the making of one.
     takes_message: bool,
+    account: u8,
 }
 
 impl LuaHandler {
-    pub(super) fn new(lua: &Lua, function: &Function) -> Result<Self> {
+    pub(super) fn new(lua: &Lua, function: &Function, account: u8) -> Result<Self> {
         let info = function.info();
         Ok(Self {
             function: with_top(lua, function, Stack::pin)?,
             takes_message: info.num_params > 1 || info.is_vararg,
+            account,
         })
     }
 }
@@ -100,7 +103,11 @@ pub(super) fn place_error(text: &str, raised_at: Option<Origin>) -> Error {
         "attempt to modify a readonly table" => Error::new(
             "a global or a shared table cannot be changed here; keep what must last in a field, so that it is saved",
         ),
-        cause => Error::new(cause),
+        // An error that has been through Lua is only text.
+        cause => match cause.split_once("unknown ").and_then(|(_, rest)| rest.split('`').nth(1)) {
+            Some(stranger) => Error::new(cause).naming(stranger),
+            None => Error::new(cause),
+        },
     };
     origin.into_iter().fold(error, Error::at)
 }
@@ -112,37 +119,6 @@ pub(super) fn error_handler(lua: &Lua) -> Result<Function> {
     }
     // SAFETY: the function only reads the call stack.
     Ok(unsafe { lua.create_c_function(note_position) }?)
-}
-
-/// Has Lua spend a step at each call and each turn of a loop. Once out of steps it raises at every one,
-/// so `pcall` cannot keep a loop alive.
-pub(super) fn install_guard(lua: &Lua) -> Result<()> {
-    unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_phase: c_int) {
-        // The collector interrupts too, at moments that differ between runs and cannot survive an error.
-        if collector_phase < 0 && !fuel::spend(1) {
-            raise(Stack(state), fuel::SPENT);
-        }
-    }
-    /// One step can copy a long string, so large blocks are paid for by their size.
-    unsafe extern "C-unwind" fn allocated(
-        _: *mut ffi::lua_State,
-        _: *mut c_void,
-        _: usize,
-        size: usize,
-        _: u8,
-        _: c_int,
-        _: c_int,
-    ) {
-        fuel::spend(size as i64 / 1024);
-    }
-    with_top(lua, mlua::Nil, |stack| {
-        let callbacks = api!(stack.lua_callbacks());
-        // SAFETY: the callbacks belong to the live state, and mlua uses these only if asked to.
-        unsafe {
-            (*callbacks).interrupt = Some(interrupt);
-            (*callbacks).onallocate = Some(allocated);
-        }
-    })
 }
 
 /// Calls the function below its `arguments`, with the error handler below that, and leaves `results`.
@@ -189,19 +165,19 @@ pub(crate) fn run_handler(game: &mut Game, handler: LuaHandler, object: ObjectId
         stack.push_pinned(handles.trampoline);
         stack.push_pinned(handler.function);
     }
-    let result = protected_call(stack, game, 1, 0);
+    let result = on_account(stack, handler.account, || protected_call(stack, game, 1, 0));
     stack.pop(1);
     result
 }
 
 /// Runs a Logic's file, with no game lent, and returns what it returns.
-pub(super) fn run_file(host: &Host, chunk: &Function) -> Result<mlua::Value> {
-    run_chunk(&host.lua, host.handles.on_error, ptr::null_mut(), chunk)
+pub(super) fn run_file(host: &Host, chunk: &Function, account: u8) -> Result<mlua::Value> {
+    on_account(host.handles.stack, account, || run_chunk(&host.lua, host.handles.on_error, ptr::null_mut(), chunk))
 }
 
-pub(super) fn run_script(game: &mut Game, chunk: &Function) -> Result<()> {
+pub(super) fn run_script(game: &mut Game, chunk: &Function) -> Result<mlua::Value> {
     let (lua, on_error) = (game.lua.lua.clone(), game.lua.handles.on_error);
-    run_chunk(&lua, on_error, game, chunk).map(drop)
+    run_chunk(&lua, on_error, game, chunk)
 }
 
 fn run_chunk(lua: &Lua, on_error: Pinned, game: *mut Game, chunk: &Function) -> Result<mlua::Value> {

@@ -9,6 +9,7 @@
 ---@field assign fun(part: userdata, value: table)
 ---@field keys fun(of: table): any[] Sorted.
 ---@field unknown fun(kind: string, name: string, known: string[]): string
+---@field find_library fun(user: string, name: string): string?, string?
 ---@field write fun(line: string)
 
 ---@type Host, table<string, any>, table<string, function>
@@ -36,7 +37,7 @@ local function strict(kind, members, properties)
     end
     error(host.unknown(kind, tostring(name), known))
   end
-  return freeze(setmetatable(members, freeze { __index = index }))
+  return freeze(setmetatable(members, freeze { __index = index, strict = true }))
 end
 
 local query = host.world.query
@@ -62,11 +63,15 @@ globals.game = strict("member of `game`", host.game, host.properties)
 -- Declarations
 
 local serial = 0
-local field = {}
-for kind in ("bool int number text choice flags colour cell direction object list record any semantic"):gmatch "%a+" do
+
+---Any name makes a field, so that a misspelt one does not hide the file's other faults.
+---@param _ table
+---@param kind string
+---@return function
+local function constructor(_, kind)
   ---@param options? table|string
   ---@return table
-  field[kind] = function(options)
+  return function(options)
     if kind == "semantic" and type(options) == "string" then options = { semantic = options } end
     if type(options or {}) ~= "table" then error(("write `field.%s { … }`"):format(kind)) end
     serial = serial + 1
@@ -89,7 +94,7 @@ for kind in ("bool int number text choice flags colour cell direction object lis
     return declared
   end
 end
-globals.field = strict("field type", field)
+globals.field = freeze(setmetatable({}, freeze { __index = constructor }))
 
 ---@param declaration table
 ---@return table
@@ -98,40 +103,87 @@ function globals.logic(declaration)
   return { logic = declaration, line = line_of(2, "l") }
 end
 
-local loading = {}
+-- Libraries
+
+local loading, sealed = {}, {}
 
 ---@param container table
-local function freeze_within(container)
-  for _, value in any_next, container do
-    if type(value) == "table" and not tables.isfrozen(value) and getmetatable(value) ~= false then
-      freeze_within(freeze(value))
-    end
+local function seal(container)
+  if sealed[container] then return end
+  sealed[container] = true
+  local metatable = getmetatable(container)
+  if metatable ~= nil and type(metatable) ~= "table" and not tables.isfrozen(container) then
+    error "a library's tables cannot hide their metatables"
+  end
+  if not tables.isfrozen(container) then freeze(container) end
+  if type(metatable) == "table" then seal(metatable) end
+  for key, value in any_next, container do
+    if type(key) == "table" then seal(key) end
+    if type(value) == "table" then seal(value) end
   end
 end
 
+---@param key string
 ---@param name string
 ---@return any
-function globals.require(name)
-  if loaded[name] == nil then
-    if not loaders[name] then
-      local known = host.keys(loaders)
-      tables.move(host.keys(loaded), 1, #host.keys(loaded), #known + 1, known)
-      error(host.unknown("library", tostring(name), known))
+local function load_library(key, name)
+  local library = loaded[key] or loaders[key]() or false
+  -- Other mods share it, and state kept in it would not be saved.
+  if type(library) == "table" then
+    if not tables.isfrozen(library) and not getmetatable(library) then
+      strict(("member of `%s`"):format(name), library)
     end
-    if loading[name] then error(("the library `%s` requires itself, in a circle"):format(name)) end
-    loading[name] = true
-    local ok, library = pcall(loaders[name])
-    loading[name] = nil
-    if not ok then error(library, 0) end
-    loaded[name] = library or false
-  end
-  local library = loaded[name]
-  -- Every mod shares it, and state kept in it would not be saved.
-  if type(library) == "table" and not tables.isfrozen(library) and not getmetatable(library) then
-    strict(("member of `%s`"):format(name), library)
-    freeze_within(library)
+    seal(library)
   end
   return library
+end
+
+local ready = {}
+
+---@param user string The mod that asks.
+---@param name string
+---@return any
+local function require_for(user, name)
+  local key, why = host.find_library(user, tostring(name))
+  if not key then error(why) end
+  if ready[key] == nil then
+    if not (loaded[key] or loaders[key]) then error(("unknown library `%s`"):format(name)) end
+    if loading[key] then error(("the library `%s` requires itself, in a circle"):format(name)) end
+    loading[key] = true
+    local ok, library = pcall(load_library, key, name)
+    loading[key] = nil
+    if not ok then error(library, 0) end
+    ready[key] = library
+  end
+  return ready[key]
+end
+
+-- These do all their work in one step, where nothing could stop them.
+
+---@type table<string, any>
+local strings = string
+for name in ("find gmatch gsub match split"):gmatch "%a+" do
+  local search = strings[name]
+  strings[name] = function(text, pattern, ...)
+    if type(text) == "string" and type(pattern) == "string" and #text * #pattern > 2 ^ 26 then
+      error "the text is too long to search for this: their lengths multiplied may be 67,108,864"
+    end
+    return search(text, pattern, ...)
+  end
+end
+
+local move = tables.move
+
+---@param from table
+---@param first integer
+---@param last integer
+---@param ... any
+---@return table
+function tables.move(from, first, last, ...)
+  if (tonumber(last) or 0) - (tonumber(first) or 0) >= 2 ^ 24 or math.abs(tonumber(first) or 0) >= 2 ^ 31 or math.abs(tonumber(last) or 0) >= 2 ^ 31 then
+    error "`table.move` moves 16,777,216 values at most"
+  end
+  return move(from, first, last, ...)
 end
 
 -- A field's records and lists are userdata that write through. These let them pass for tables.
@@ -231,9 +283,17 @@ function globals.print(...)
 end
 
 maths.randomseed = nil
-for name in ("collectgarbage debug gcinfo getfenv loadstring newproxy setfenv"):gmatch "%a+" do
+for name in ("collectgarbage debug gcinfo getfenv loadstring newproxy require setfenv"):gmatch "%a+" do
   globals[name] = nil
 end
 
 local inherit = freeze { __index = globals, __metatable = false }
-return function() return setmetatable({}, inherit) end
+
+---@param user string The name of the file's mod.
+---@return table
+return function(user)
+  ---@param name string
+  ---@return any
+  local function require(name) return require_for(user, name) end
+  return setmetatable({ require = require }, inherit)
+end

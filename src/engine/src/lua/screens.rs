@@ -14,21 +14,22 @@ impl Game {
     /// Calls a function of `screens/SCREEN.lua`, which is read afresh, with a record of plain values.
     pub fn screen_handler(&self, screen: &str, name: &str, arguments: &Value) -> Result<Vec<Action>> {
         let path = format!("screens/{screen}.lua");
-        let file = self.mods.file(&path).ok_or_else(|| Error::new(format_args!("no mod has {path}")))?;
-        let (lua, (chunk, _)) = (&self.lua.lua, self.lua.compile(file, false)?);
+        let found = self.mods.iter().rev().find_map(|each| Some((&each.manifest.name, each.files.get(&path)?)));
+        let (owner, file) = found.ok_or_else(|| Error::new(format_args!("no mod has {path}")))?;
+        let (lua, (chunk, _)) = (&self.lua.lua, self.lua.compile(file, owner, false)?);
         let run = || {
             let caller = lua.load(CALLER).set_name(format!("={}", super::PRELUDE)).call((
                 chunk,
                 name,
                 to_lua(lua, arguments)?,
             ))?;
-            let returned = call::run_file(&self.lua, &caller)?;
+            let returned = call::run_file(&self.lua, &caller, u8::MAX)?;
             match with_top(lua, returned, |stack| stack.read(-1, None))?? {
                 Value::Bool(false) => fail!("the file must return a table with a function `{name}`"),
                 returned => Vec::<Value>::from_value(&returned)?.iter().map(action).collect(),
             }
         };
-        with_fuel(FILE_STEPS, run).map_err(|error: Error| error.at(file.origin()))
+        with_fuel(FILE_STEPS, true, run).map_err(|error: Error| error.at(file.origin()))
     }
 }
 

@@ -1,11 +1,12 @@
-//! Finds mods by name or folder, and puts them in load order.
+//! Finds mods by name, folder or pack, and puts them in load order.
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use crate::{Error, File, Manifest, Mod, Name, Result};
+use super::Requirement;
+use crate::{Error, File, Findings, Manifest, Mod, ModSet, Name, Names, Origin, Result};
 
 /// The mods that a program can start a game with.
 #[derive(Clone)]
@@ -13,14 +14,6 @@ pub struct Catalog {
     /// Loaded first in every game.
     base: Vec<Arc<Mod>>,
     named: Vec<Arc<Mod>>,
-}
-
-/// The mods of one game, each after those it depends on.
-#[derive(Clone)]
-pub struct ModSet {
-    mods: Vec<Arc<Mod>>,
-    scenario: usize,
-    base: usize,
 }
 
 impl Catalog {
@@ -41,6 +34,11 @@ impl Catalog {
         self.named.push(named.into());
     }
 
+    /// Drops the named mods whose folder or pack has gone.
+    pub fn forget_missing(&mut self) {
+        self.named.retain(|each| each.folder.as_ref().is_none_or(|folder| folder.exists()));
+    }
+
     pub fn named(&self) -> impl Iterator<Item = &Mod> {
         self.named.iter().map(|each| &**each)
     }
@@ -50,15 +48,15 @@ impl Catalog {
         ModSet { mods: self.base.clone(), scenario: self.base.len() - 1, base: self.base.len() }
     }
 
-    /// `wanted` is a folder with a `mod.ron`, or else a name.
-    fn find(&self, wanted: &str) -> Result<Arc<Mod>> {
-        let folder = Path::new(wanted);
-        match self.named.iter().find(|each| each.manifest.name == wanted) {
-            Some(found) if !folder.join("mod.ron").is_file() => Ok(found.clone()),
-            None if !folder.exists() && folder.components().count() < 2 => {
+    /// `wanted` is a mod's folder or pack, or else a name.
+    pub fn find(&self, wanted: &str) -> Result<Arc<Mod>> {
+        let path = Path::new(wanted);
+        match self.base.iter().chain(&self.named).find(|each| each.manifest.name == wanted) {
+            Some(found) if !Mod::is_at(path) => Ok(found.clone()),
+            None if !path.exists() && path.components().count() < 2 && path.extension().is_none() => {
                 Err(Error::unknown("mod or scenario", wanted, self.named().map(|each| &each.manifest.name)))
             }
-            _ => Ok(Mod::open(folder)?.into()),
+            _ => Ok(Mod::open(path)?.into()),
         }
     }
 
@@ -66,162 +64,127 @@ impl Catalog {
     pub fn resolve(&self, scenario: &str, mods: &[impl AsRef<str>]) -> Result<ModSet> {
         let wanted = std::iter::once(scenario).chain(mods.iter().map(AsRef::as_ref));
         let chosen = wanted.map(|wanted| self.find(wanted)).collect::<Result<Vec<_>>>()?;
+        Findings::strictly(|findings| Ok(self.arrange(&chosen, findings)))
+    }
+
+    /// `resolve` for mods that have been found, of which the first is the scenario. What is amiss is left out.
+    pub fn arrange(&self, chosen: &[Arc<Mod>], findings: &mut Findings) -> ModSet {
+        let members = self.gather(chosen, findings);
         let mut order = self.base.clone();
-        for each in &chosen {
-            self.place(each, &chosen, &mut order, &mut Vec::new())?;
+        for each in chosen.iter().map(|each| &members[&each.manifest.name]) {
+            place(each, &members, &mut order, &mut Vec::new(), findings);
         }
-        for each in &order {
-            for conflict in &each.manifest.conflicts {
-                if order.iter().any(|other| {
-                    other.manifest.name == conflict.name && conflict.versions.matches(&other.manifest.version)
-                }) {
-                    let cause = format!("the mod `{}` cannot be loaded with `{}`", each.manifest.name, conflict.name);
-                    return Err(Error::new(cause).at(each.origin(&["conflicts"])));
-                }
-            }
-        }
-        let scenario =
-            order.iter().position(|each| each.manifest.name == chosen[0].manifest.name).expect("it was placed");
-        Ok(ModSet { mods: order, scenario, base: self.base.len() })
+        order.iter().for_each(|each| check_company(each, &members, findings));
+        let scenario = order.iter().position(|each| each.manifest.name == chosen[0].manifest.name);
+        ModSet { scenario: scenario.expect("it was placed"), mods: order, base: self.base.len() }
     }
 
-    fn place(
-        &self,
-        each: &Arc<Mod>,
-        chosen: &[Arc<Mod>],
-        order: &mut Vec<Arc<Mod>>,
-        waiting: &mut Vec<Name>,
-    ) -> Result<()> {
-        let name = &each.manifest.name;
-        let fault = |key, cause: String| Error::new(cause).at(each.origin(&[key]));
-        if let Some(twin) = order.iter().find(|other| other.manifest.name == *name) {
+    /// Every mod of the game, by name: which these are decides what `optional` means, so it comes before their order.
+    fn gather(&self, chosen: &[Arc<Mod>], findings: &mut Findings) -> Names<Arc<Mod>> {
+        let mut members = Names::<Arc<Mod>>::default();
+        for each in self.base.iter().chain(chosen) {
+            let (name, twin) = (&each.manifest.name, members.entry(each.manifest.name.clone()).or_insert(each.clone()));
             let real = |each: &Mod| each.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
-            return if real(twin) == real(each) {
-                Ok(())
-            } else {
-                Err(fault("name", format!("another mod in this game is named `{name}`")))
-            };
-        }
-        if waiting.contains(name) {
-            return Err(fault(
-                "depends",
-                format!("mods depend on each other in a circle: {} → {name}", waiting.join(" → ")),
-            ));
-        }
-        waiting.push(name.clone());
-        for needed in &each.manifest.depends {
-            let known =
-                order.iter().chain(chosen).chain(&self.named).find(|other| other.manifest.name == needed.name).cloned();
-            let found = match known {
-                Some(found) => found,
-                None if let Some(folder) = folder_beside(each, &needed.name) => Mod::open(&folder)?.into(),
-                None => {
-                    return Err(fault(
-                        "depends",
-                        format!("`{name}` needs the mod `{}`, which was not found", needed.name),
-                    ));
-                }
-            };
-            if !needed.versions.matches(&found.manifest.version) {
-                let cause = format!(
-                    "`{name}` needs `{}` {}, but found {}",
-                    needed.name, needed.versions, found.manifest.version
-                );
-                return Err(fault("depends", cause));
+            if real(twin) != real(each) {
+                findings.add(Error::new(format!("another mod in this game is named `{name}`")).at(each.origin(&["name"])));
             }
-            self.place(&found, chosen, order, waiting)?;
         }
-        waiting.pop();
-        order.push(each.clone());
-        Ok(())
+        let mut next = 0;
+        while let Some(each) = members.get_index(next).map(|(_, each)| each.clone()) {
+            for needed in &each.manifest.depends {
+                if !members.contains_key(&needed.name) {
+                    match self.find_needed(&each, needed) {
+                        Ok(found) => drop(members.insert(needed.name.clone(), found)),
+                        Err(error) => {
+                            findings.add(error.at(each.origin_of_requirement("depends", needed)));
+                            findings.doubt_all();
+                        }
+                    }
+                }
+            }
+            next += 1;
+        }
+        members
+    }
+
+    /// Among the named mods, and then those beside `user`. One of a version that will do comes first.
+    fn find_needed(&self, user: &Mod, needed: &Requirement) -> Result<Arc<Mod>> {
+        let named = self.named.iter().find(|other| other.manifest.name == needed.name).cloned();
+        let will_do = |each: &Arc<Mod>| needed.allows(&each.manifest.version);
+        if let Some(found) = named.clone().filter(will_do) {
+            return Ok(found);
+        }
+        let mut candidates = Vec::from_iter(named);
+        for path in mods_beside(user) {
+            // Reading one file is far quicker than listing a folder.
+            let manifest = path.is_dir().then(|| File::on_disk(&path.join("mod.ron")).ron::<Manifest>());
+            let is_meant = path.file_stem() == Some(needed.name.as_str().as_ref());
+            if is_meant || manifest.is_none_or(|read| read.is_ok_and(|manifest| manifest.name == needed.name)) {
+                match Mod::open(&path) {
+                    Err(error) if is_meant => return Err(error),
+                    opened => candidates.extend(opened.ok().filter(|each| each.manifest.name == needed.name).map(Arc::new)),
+                }
+            }
+        }
+        let best = candidates.into_iter().max_by_key(|each| (will_do(each), each.manifest.version.clone()));
+        best.ok_or_else(|| {
+            let nearest = Error::unknown("mod", &needed.name, self.named().map(|each| &each.manifest.name));
+            let advice = nearest.cause().split_once("; ").map_or("install it, or put it beside this one", |(_, rest)| rest);
+            Error::new(format!("`{}` needs the mod `{}`, which was not found; {advice}", user.manifest.name, needed.name))
+        })
     }
 }
 
-/// The folder beside a mod's that has this name, or else holds a mod of this name.
-fn folder_beside(each: &Mod, name: &str) -> Option<PathBuf> {
-    let entries = each.folder.as_ref()?.parent()?.read_dir().ok()?;
-    let mut folders = Vec::from_iter(entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()));
-    folders.sort();
-    let holds_it = |folder: &&PathBuf| {
-        File::on_disk(&folder.join("mod.ron")).ron::<Manifest>().is_ok_and(|manifest| manifest.name == name)
-    };
-    let named = folders.iter().find(|folder| folder.file_name() == Some(name.as_ref()));
-    named.or_else(|| folders.iter().find(holds_it)).cloned()
+/// Appends `each` to `order`, after those of `members` that it builds on.
+fn place(
+    each: &Arc<Mod>,
+    members: &Names<Arc<Mod>>,
+    order: &mut Vec<Arc<Mod>>,
+    waiting: &mut Vec<Name>,
+    findings: &mut Findings,
+) {
+    let name = &each.manifest.name;
+    if order.iter().any(|other| other.manifest.name == *name) {
+        return;
+    }
+    if waiting.contains(name) {
+        let cause = format!("mods depend on each other in a circle: {} → {name}", waiting.join(" → "));
+        let key = if each.manifest.depends.is_empty() { "optional" } else { "depends" };
+        return findings.add(Error::new(cause).at(each.origin(&[key])));
+    }
+    waiting.push(name.clone());
+    for needed in each.manifest.foundations().filter_map(|needed| members.get(&needed.name)) {
+        place(needed, members, order, waiting, findings);
+    }
+    waiting.pop();
+    order.push(each.clone());
 }
 
-impl ModSet {
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Mod> {
-        self.mods.iter().map(|each| &**each)
-    }
-
-    pub fn scenario(&self) -> &Mod {
-        &self.mods[self.scenario]
-    }
-
-    /// The one that has the last word.
-    pub fn last(&self) -> &Mod {
-        self.mods.last().expect("there is always a base")
-    }
-
-    /// These mods and then `later`, which takes over as the scenario if it is one.
-    pub fn followed_by(mut self, later: Mod) -> Self {
-        if later.manifest.scenario {
-            self.scenario = self.mods.len();
+/// Holds the game's other mods against the versions and conflicts that `each` states.
+fn check_company(each: &Mod, members: &Names<Arc<Mod>>, findings: &mut Findings) {
+    let Manifest { name, depends, optional, conflicts, .. } = &each.manifest;
+    for (key, list) in [("depends", depends), ("optional", optional), ("conflicts", conflicts)] {
+        for (stated, other) in list.iter().filter_map(|stated| Some((stated, &members.get(&stated.name)?.manifest))) {
+            let cause = match (key, stated.allows(&other.version)) {
+                ("conflicts", true) => format!("the mod `{name}` cannot be loaded with `{}`", other.name),
+                ("conflicts", false) | (_, true) => continue,
+                _ => format!("`{name}` needs `{}` {}, but found {}", other.name, stated.versions, other.version),
+            };
+            findings.add(Error::new(cause).at(each.origin_of_requirement(key, stated)));
         }
-        self.mods.push(later.into());
-        self
     }
+}
 
-    /// These mods, with each changed.
-    pub fn map(&self, mut change: impl FnMut(&Mod) -> Mod) -> Self {
-        Self { mods: self.iter().map(|each| change(each).into()).collect(), ..*self }
-    }
+fn mods_beside(each: &Mod) -> Vec<PathBuf> {
+    let entries = each.folder.as_ref().and_then(|folder| folder.canonicalize().ok()?.parent()?.read_dir().ok());
+    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths = Vec::from_iter(paths.filter(|path| Mod::is_at(path)));
+    paths.sort();
+    paths
+}
 
-    /// The other way from `followed_by`, for a scenario that is the one before.
-    pub fn without_last(mut self) -> Self {
-        self.mods.truncate(self.base.max(self.mods.len() - 1));
-        Self { scenario: self.scenario.min(self.mods.len() - 1), ..self }
-    }
-
-    pub fn with_last(mut self, last: Mod) -> Self {
-        *self.mods.last_mut().expect("there is always a base") = last.into();
-        self
-    }
-
-    /// So that a game can be copied or turned back with the Logics that it has, whatever is saved over them.
-    pub(crate) fn with_lua_kept(mut self) -> Self {
-        self.mods.iter_mut().for_each(|each| Arc::make_mut(each).files.keep_lua());
-        self
-    }
-
-    /// These mods with their files as they are now. One whose folder cannot be read stays as it was.
-    pub fn listed_again(&self) -> Self {
-        self.map(|each| each.files.listed_again().map_or_else(|_| each.clone(), |files| each.clone().with_files(files)))
-    }
-
-    /// Changes when a file in one of these folders does.
-    pub fn stamps(&self, kinds: &[(&str, &str)]) -> Vec<u64> {
-        let files = kinds.iter().flat_map(|(folder, extension)| self.of_kind(folder, extension));
-        files.map(|(_, file)| file.stamp()).collect()
-    }
-
-    /// Changes when a Logic or a library does.
-    pub fn lua_stamps(&self) -> Vec<u64> {
-        self.stamps(&[("logics", "lua"), ("lib", "lua")])
-    }
-
-    /// Whether every game has this mod.
-    pub fn is_base(&self, name: &str) -> bool {
-        self.mods[..self.base].iter().any(|each| each.manifest.name == name)
-    }
-
-    /// The file at this path in the last mod that has one.
-    pub fn file(&self, path: &str) -> Option<&File> {
-        self.iter().rev().find_map(|each| each.files.get(path))
-    }
-
-    /// Every mod's files of one kind, in load order: see [`Files::of_kind`](crate::Files::of_kind).
-    pub fn of_kind<'a>(&'a self, folder: &'a str, extension: &'a str) -> impl Iterator<Item = (&'a str, &'a File)> {
-        self.iter().flat_map(move |each| each.files.of_kind(folder, extension))
+impl Mod {
+    fn origin_of_requirement(&self, key: &str, stated: &Requirement) -> Origin {
+        self.files.get("mod.ron").map_or_else(|| self.origin(&[key]), |file| file.locate_word(&[key], &stated.name))
     }
 }

@@ -14,16 +14,23 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Error, Origin, Result};
+use super::pack::Packed;
+use crate::{Error, Origin, Result, fail};
 
-/// The largest file that is read, in bytes.
+/// The largest file that is read, in bytes, by its extension.
+const LIMITS: [(&str, u64); 3] = [(".lua", 4 << 20), (".svg", 4 << 20), (".ron", 32 << 20)];
 const MAX_FILE: u64 = 256 << 20;
+/// The most files in a mod.
+pub(super) const MAX_FILES: usize = 20_000;
+/// XML is parsed by recursion, so a deeper file could overflow the stack.
+const MAX_XML_DEPTH: usize = 200;
 
 #[derive(Clone)]
 enum Source {
     Disk(PathBuf),
     /// A disk's file as it was once read, whatever has been saved there since.
     Kept(PathBuf, Arc<[u8]>),
+    Packed(Packed),
     Embedded(&'static [u8]),
     Memory(Arc<[u8]>),
 }
@@ -44,6 +51,10 @@ impl File {
         Self { shown: shown.into(), source: Source::Memory(contents.as_ref().into()) }
     }
 
+    pub(super) fn packed(shown: String, entry: Packed) -> Self {
+        Self { shown, source: Source::Packed(entry) }
+    }
+
     pub fn origin(&self) -> Origin {
         Origin::file(&self.shown)
     }
@@ -56,6 +67,7 @@ impl File {
             Source::Disk(path) | Source::Kept(path, _) => {
                 path.metadata().ok().map(|data| (data.modified().ok(), data.len())).hash(&mut hasher)
             }
+            Source::Packed(entry) => entry.checksum.hash(&mut hasher),
             Source::Embedded(_) => {}
             Source::Memory(bytes) => bytes.hash(&mut hasher),
         }
@@ -63,15 +75,21 @@ impl File {
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
-        let read = |path| {
-            let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
-            if file.metadata()?.len() > MAX_FILE || file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
-                return Err(std::io::Error::other(format!("the file is over the limit of {} MB", MAX_FILE >> 20)));
+        let name = self.shown.to_lowercase();
+        let limit = LIMITS.iter().find(|(ending, _)| name.ends_with(ending)).map_or(MAX_FILE, |(_, limit)| *limit);
+        let read = |size: u64, from: &mut dyn Read| {
+            let mut bytes = Vec::new();
+            if size > limit || from.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+                return Err(std::io::Error::other(format!("the file is over the limit of {} MB", limit >> 20)));
             }
             Ok(bytes.into())
         };
+        let placed = |error| Error::new(error).at(self.origin());
         match &self.source {
-            Source::Disk(path) => read(path).map_err(|error| Error::new(error).at(self.origin())),
+            Source::Disk(path) => {
+                std::fs::File::open(path).and_then(|mut file| read(file.metadata()?.len(), &mut file)).map_err(placed)
+            }
+            Source::Packed(entry) => entry.read(read).map_err(placed),
             Source::Embedded(bytes) => Ok((*bytes).into()),
             Source::Memory(bytes) | Source::Kept(_, bytes) => Ok((**bytes).into()),
         }
@@ -95,10 +113,39 @@ impl File {
         Origin::new(&self.shown, 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
     }
 
+    /// `text`, for a parser of XML.
+    pub fn xml(&self) -> Result<String> {
+        let (text, mut depth) = (self.text()?, 0usize);
+        for token in xmlparser::Tokenizer::from(text.as_str()).map_while(Result::ok) {
+            match token {
+                xmlparser::Token::ElementStart { span, .. } if depth == MAX_XML_DEPTH => {
+                    let cause = format!("elements may nest {MAX_XML_DEPTH} deep");
+                    return Err(Error::new(cause).at(self.line_at(&text, span.start())));
+                }
+                xmlparser::Token::ElementStart { .. } => depth += 1,
+                xmlparser::Token::ElementEnd { end: xmlparser::ElementEnd::Open, .. } => {}
+                xmlparser::Token::ElementEnd { .. } => depth = depth.saturating_sub(1),
+                xmlparser::Token::EntityDeclaration { span, .. } if span.len() > 200 || span[1..].contains(['<', '&']) => {
+                    let cause = "an entity may hold only a short, plain text";
+                    return Err(Error::new(cause).at(self.line_at(&text, span.start())));
+                }
+                _ => {}
+            }
+        }
+        Ok(text)
+    }
+
     pub fn ron<T: DeserializeOwned>(&self) -> Result<T> {
-        ron_options()
-            .from_str(&self.text()?)
-            .map_err(|error| Error::new(error.code).at(Origin::new(&self.shown, error.span.end.line)))
+        ron_options().from_str(&self.text()?).map_err(|error| {
+            let cause = match &error.code {
+                ron::Error::NoSuchStructField { expected, found, .. } => Error::unknown("key", found, *expected),
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => Error::unknown("name", found, *expected),
+                other => Error::new(other),
+            };
+            // With nothing near, the parser's own list of all the choices says more.
+            let cause = if cause.cause().ends_with('?') { cause } else { Error::new(error.code) };
+            cause.at(Origin::new(&self.shown, error.span.end.line))
+        })
     }
 }
 
@@ -115,6 +162,16 @@ pub struct Files {
 }
 
 impl Files {
+    /// Lists a pack, or a folder if it has a `mod.ron`: a wrong path must not set off a walk of the whole disk.
+    pub fn of_mod(path: &Path) -> Result<Self> {
+        if path.is_file() {
+            return Self::pack(path);
+        }
+        let manifest = path.join("mod.ron");
+        manifest.symlink_metadata().map_err(|error| Error::new(error).at(Origin::file(manifest.display())))?;
+        Self::folder(path)
+    }
+
     /// Lists a folder, leaving out hidden files. A link may lead only to a file inside it.
     pub fn folder(root: &Path) -> Result<Self> {
         let failed = |path: &Path, cause: &dyn std::fmt::Display| Error::new(cause).at(Origin::file(path.display()));
@@ -128,6 +185,9 @@ impl Files {
                 && !path.canonicalize().is_ok_and(|real| real.starts_with(&real_root) && real.is_file())
             {
                 return Err(failed(path, &"a link may lead only to a file in the same mod"));
+            }
+            if files.by_path.len() == MAX_FILES {
+                fail!("a mod may have {MAX_FILES} files");
             }
             if path.is_file() {
                 files.by_path.insert(slashed(path.strip_prefix(root).unwrap_or(path)), File::on_disk(path));
@@ -165,22 +225,28 @@ impl Files {
         self
     }
 
+    /// The files in and below `folder`, as if that were a mod.
+    pub fn below(&self, folder: &str) -> Self {
+        let inner = |(path, file): (&str, &File)| Some((path.strip_prefix(folder)?.strip_prefix('/')?.into(), file.clone()));
+        Self { by_path: self.iter().filter_map(inner).collect(), folders: Vec::new() }
+    }
+
     /// With the files that its folders have gained, and without those that they have lost.
     pub fn listed_again(&self) -> Result<Self> {
         let add = |files: Self, (prefix, folder): &(String, PathBuf)| {
             Self::folder(folder).map(|more| files.mount(prefix, more))
         };
         let mut files = self.folders.iter().try_fold(Self::default(), add)?;
-        let others =
-            self.by_path.iter().filter(|(_, file)| matches!(file.source, Source::Embedded(_) | Source::Memory(_)));
+        let others = self.by_path.iter().filter(|(_, file)| !matches!(file.source, Source::Disk(_) | Source::Kept(..)));
         files.by_path.extend(others.map(|(path, file)| (path.clone(), file.clone())));
         Ok(files)
     }
 
-    /// Reads the Logics and libraries now. One that cannot be read is left to fail when it is needed.
-    pub(super) fn keep_lua(&mut self) {
-        let is_lua = |path: &str| ["logics", "lib"].iter().any(|folder| stem(path, folder, "lua").is_some());
-        for (_, file) in self.by_path.iter_mut().filter(|(path, _)| is_lua(path)) {
+    /// Reads the Logics, libraries and objects now. One that cannot be read is left to fail when it is needed.
+    pub(super) fn keep_sources(&mut self) {
+        let kinds = [("logics", "lua"), ("lib", "lua"), ("objects", "ron")];
+        let is_source = |path: &str| kinds.iter().any(|(folder, extension)| stem(path, folder, extension).is_some());
+        for (_, file) in self.by_path.iter_mut().filter(|(path, _)| is_source(path)) {
             if let (Source::Disk(path), Ok(bytes)) = (&file.source, file.bytes()) {
                 file.source = Source::Kept(path.clone(), bytes.into());
             }

@@ -11,6 +11,11 @@ use crate::{File, Origin, value::ValueVisitor};
 impl File {
     /// The line of the value that `path` leads to through maps and structs, or as near as it gets.
     pub fn locate(&self, path: &[&str]) -> Origin {
+        self.locate_word(path, "")
+    }
+
+    /// The line inside that value on which `word` first stands in quotes, or else the value's own.
+    pub fn locate_word(&self, path: &[&str], word: &str) -> Origin {
         let Ok(text) = self.text() else { return self.origin() };
         let mut found = text.trim_start();
         for key in path {
@@ -19,7 +24,8 @@ impl File {
                 _ => break,
             }
         }
-        self.line_at(&text, found.as_ptr().addr() - text.as_ptr().addr())
+        let within = found.find(&format!("\"{word}")).filter(|_| !word.is_empty()).unwrap_or(0);
+        self.line_at(&text, found.as_ptr().addr() - text.as_ptr().addr() + within)
     }
 
     /// The first line that holds `words`, for a fault in a value whose path is not known.

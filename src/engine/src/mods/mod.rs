@@ -1,10 +1,14 @@
 //! Mods: finding them, ordering them, and building a world from their files.
 
 mod catalog;
+mod credits;
 mod draft;
 mod files;
+mod layer_data;
 mod locate;
 mod objects;
+mod pack;
+mod set;
 mod setup;
 mod sources;
 pub mod spec;
@@ -13,17 +17,19 @@ mod tmx;
 
 use std::path::{Path, PathBuf};
 
-pub use catalog::{Catalog, ModSet};
+pub use catalog::Catalog;
+pub use credits::Credit;
 pub use draft::{Draft, Giver};
 pub use files::{File, Files, stem};
 pub(crate) use objects::Plan;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
+pub use set::ModSet;
 pub(crate) use setup::RULES;
 pub use setup::Setup;
 pub use sources::{Entries, Problem, Source, Sources, Spot};
 pub use tiles::{Role, Sheet, Tiles};
-pub use tmx::load_tmx;
+pub use tmx::{csv_text, load_tmx};
 
 use crate::{Behaviour, Declaration, Error, Name, Names, Native, Origin, Result, Value};
 
@@ -40,6 +46,9 @@ pub struct Manifest {
     pub summary: Name,
     #[serde(default)]
     pub depends: Vec<Requirement>,
+    /// These load first if the game has them, and are not brought in if it does not.
+    #[serde(default)]
+    pub optional: Vec<Requirement>,
     #[serde(default)]
     pub conflicts: Vec<Requirement>,
     /// Whether the title screen offers it as a game.
@@ -68,7 +77,26 @@ impl TryFrom<String> for Requirement {
     }
 }
 
+impl std::fmt::Display for Requirement {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
+        if self.versions == VersionReq::STAR { Ok(()) } else { write!(f, " {}", self.versions) }
+    }
+}
+
+impl Requirement {
+    /// With no range, a pre-release will do too.
+    fn allows(&self, version: &Version) -> bool {
+        self.versions == VersionReq::STAR || self.versions.matches(version)
+    }
+}
+
 impl Manifest {
+    /// The mods that it may build on.
+    fn foundations(&self) -> impl Iterator<Item = &Requirement> {
+        self.depends.iter().chain(&self.optional)
+    }
+
     pub fn title(&self) -> &Name {
         self.title.as_ref().unwrap_or(&self.name)
     }
@@ -78,7 +106,7 @@ impl Manifest {
 pub struct Mod {
     pub manifest: Manifest,
     pub files: Files,
-    /// Where it was opened, unless it ships inside the program.
+    /// The folder or pack that it was opened from, unless it ships inside the program.
     pub folder: Option<PathBuf>,
     pub(crate) rust_logics: Vec<fn() -> Result<Declaration>>,
     pub(crate) libraries: Vec<(&'static str, &'static [(&'static str, Native)])>,
@@ -93,6 +121,7 @@ impl Mod {
             title: None,
             summary: Name::default(),
             depends: Vec::new(),
+            optional: Vec::new(),
             conflicts: Vec::new(),
             scenario: false,
             options: Names::default(),
@@ -106,15 +135,19 @@ impl Mod {
         Ok(Self { manifest, files, ..Self::named("") })
     }
 
-    pub fn open(folder: &Path) -> Result<Self> {
+    /// Opens a folder or a pack.
+    pub fn open(path: &Path) -> Result<Self> {
         let open = || {
-            File::on_disk(&folder.join("mod.ron")).bytes()?;
-            Ok(Self {
-                folder: Some(std::path::absolute(folder).map_err(Error::new)?),
-                ..Self::from_files(Files::folder(folder)?)?
-            })
+            let folder = Some(std::path::absolute(path).map_err(Error::new)?);
+            Ok(Self { folder, ..Self::from_files(Files::of_mod(path)?)? })
         };
-        open().map_err(|error: Error| error.at(Origin::file(folder.display())))
+        open().map_err(|error: Error| error.at(Origin::file(path.display())))
+    }
+
+    /// Whether `open` is worth trying on what is found at `path`.
+    pub fn is_at(path: &Path) -> bool {
+        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        path.join("mod.ron").is_file() || (is_zip && path.is_file())
     }
 
     pub fn with_manifest(self, manifest: Manifest) -> Self {
@@ -142,7 +175,7 @@ impl Mod {
     }
 
     /// Where `path` stands in `mod.ron`.
-    fn origin(&self, path: &[&str]) -> Origin {
+    pub fn origin(&self, path: &[&str]) -> Origin {
         self.files.get("mod.ron").map_or_else(|| Origin::file(&self.manifest.name), |file| file.locate(path))
     }
 }

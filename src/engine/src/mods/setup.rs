@@ -1,7 +1,7 @@
 //! Starts a new game: its objects, its choice of mechanics, and its first messages.
 
 use super::Plan;
-use crate::{Error, Game, LogicId, ModSet, Name, ObjectId, Result, Value, declare::Builtin};
+use crate::{Error, Game, LogicId, Mod, ModSet, Name, ObjectId, Result, Value, World, declare::Builtin};
 
 /// The id of the object that holds the mechanics.
 pub(crate) const RULES: &str = "rules";
@@ -17,17 +17,13 @@ impl Game {
     pub fn new(mods: ModSet, setup: &Setup) -> Result<Self> {
         let mut game = Self::empty(mods.clone(), setup.seed)?;
         let objects = Plan::read(&mods, &mut game)?.build(&mut game)?;
-        for each in mods.iter() {
-            for (option, choice) in &each.manifest.options {
-                let choice =
-                    if let Value::Bool(on) = choice { &on.to_string() } else { choice.as_str().unwrap_or_default() };
-                game.choose(option, choice).map_err(|error| error.at(each.origin(&["options", option])))?;
-            }
+        for (option, choice, of) in mods.iter().flat_map(Mod::choices) {
+            game.choose(option, &choice).map_err(|error| error.at(of.origin(&["options", option])))?;
         }
         for (option, choice) in &setup.options {
             game.choose(option, choice)?;
         }
-        objects.into_iter().try_for_each(|object| game.greet(object, 0))?;
+        game.greet_all(objects)?;
         game.announce(Builtin::Start)?;
         Ok(game)
     }
@@ -36,6 +32,7 @@ impl Game {
     pub fn set_option(&mut self, option: &str, choice: &str) -> Result<()> {
         let (rules, dropped, wanted) = self.mechanics_for(option, choice)?;
         let registry = self.registry().clone();
+        self.absent_mechanics.shift_remove(option);
         dropped.into_iter().try_for_each(|logic| self.remove_logic(rules, &registry.logic(logic).name))?;
         wanted.into_iter().try_for_each(|logic| self.add_logic(rules, &registry.logic(logic).name, &Value::Nil))
     }
@@ -48,10 +45,22 @@ impl Game {
         wanted.into_iter().for_each(|logic| self.include_logic(&mut identity.logics, logic));
         self.reshape(rules, Some(identity), None)
     }
+}
 
+impl Mod {
+    /// Each of its `options`, as `--set` would give it.
+    pub(crate) fn choices(&self) -> impl Iterator<Item = (&Name, Name, &Self)> {
+        self.manifest.options.iter().map(move |(option, choice)| match choice {
+            Value::Bool(on) => (option, on.to_string().into(), self),
+            _ => (option, choice.as_str().unwrap_or_default().into(), self),
+        })
+    }
+}
+
+impl World {
     /// The rules object, the Logics it must lose, and the one it must gain. `battle=solstice` means the
     /// Logic `solstice_battle`, `false` means none, and `true` the one it has or else the first.
-    fn mechanics_for(&self, option: &str, choice: &str) -> Result<(ObjectId, Vec<LogicId>, Option<LogicId>)> {
+    pub(crate) fn mechanics_for(&self, option: &str, choice: &str) -> Result<(ObjectId, Vec<LogicId>, Option<LogicId>)> {
         let logics = || self.registry().logics();
         let all: Vec<_> = logics().filter(|(_, logic)| logic.mechanic.as_deref() == Some(option)).collect();
         if all.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::tmx::MAX_TILES;
 use crate::{Error, File, Mod, Name, Names, Result, Tiles, Value};
 
 /// An objects file's entries by id. One that is nil removes an earlier mod's object.
@@ -47,12 +48,16 @@ impl Sources {
                 maps.entry(layer.into()).or_default().push((each, file));
             }
         }
+        let mut tiles_left = MAX_TILES;
         for (layer, mut files) in maps {
             let mut stack: Vec<Source<Tiles>> = Vec::new();
             // What a whole map replaces need not be read.
             while let Some((each, file)) = files.pop_if(|_| stack.first().is_none_or(|top| top.contents.is_overlay)) {
-                match Tiles::read(&each.files, &layer, file) {
-                    Ok(tiles) => stack.insert(0, Source::new(each, file, tiles)),
+                match Tiles::read(&each.files, &layer, file, tiles_left) {
+                    Ok(tiles) => {
+                        tiles_left -= i64::from(tiles.columns * tiles.rows) * tiles.sheets.len().max(1) as i64;
+                        stack.insert(0, Source::new(each, file, tiles));
+                    }
                     Err(error) => errors.push(error),
                 }
             }
@@ -93,11 +98,12 @@ pub struct Problem {
 
 impl Problem {
     /// The error with its line, which takes another reading of the file.
-    pub(super) fn located(self) -> Error {
+    pub fn located(self) -> Error {
         match &self.spot {
             Spot::Entry(id, path) => {
                 let keys = Vec::from_iter([id].into_iter().chain(path).map(Name::as_str));
-                self.error.about(format_args!("object `{id}`")).at(self.file.locate(&keys))
+                let origin = self.file.locate_word(&keys, self.error.stranger().map_or("", Name::as_str));
+                self.error.about(format_args!("object `{id}`")).at(origin)
             }
             Spot::Class(_, class) => self.error.at(self.file.locate_text(&format!(r#"="{class}""#))),
         }

@@ -3,6 +3,7 @@
 use std::{
     cell::Cell,
     collections::hash_map::Entry,
+    fmt::Write,
     io::{self, Cursor, Read},
     path::{Component, Path},
 };
@@ -10,20 +11,34 @@ use std::{
 use rustc_hash::FxHashMap;
 use tiled::{PropertyValue, TileLayer};
 
+use super::layer_data::tile_numbers;
 use crate::{Error, File, Files, Layer, Name, Origin, Result, Role, Sheet, Tiles, fail};
+
+/// The bits of a tile's number that flip and turn it.
+const FLIPS: u32 = 0xf000_0000;
+/// The most tiles in all the layers of all a game's maps.
+pub(super) const MAX_TILES: i64 = 1 << 26;
 
 /// Parses a Tiled map, and checks that every tile layer is whole. `open` finds its external tilesets by
 /// their paths relative to the map.
 pub fn load_tmx(file: &File, open: impl Fn(&Path) -> Option<File>) -> Result<tiled::Map> {
+    load_within(file, open, MAX_TILES)
+}
+
+/// A map's text with every layer as CSV, a row to a line.
+pub fn csv_text(file: &File) -> Result<String> {
+    checked_text(file, MAX_TILES, true)
+}
+
+fn load_within(file: &File, open: impl Fn(&Path) -> Option<File>, max_tiles: i64) -> Result<tiled::Map> {
     const MAP: &str = "map.tmx";
-    let text = file.text()?;
-    check_sizes(file, &text)?;
+    let text = checked_text(file, max_tiles, false)?;
     let reached = Cell::new(0);
     let reader = |path: &Path| -> io::Result<Box<dyn Read>> {
         if path == Path::new(MAP) {
             return Ok(Box::new(Watched { text: text.as_bytes(), reached: &reached }));
         }
-        Ok(Box::new(Cursor::new(open(path).ok_or(io::ErrorKind::NotFound)?.text().map_err(io::Error::other)?)))
+        Ok(Box::new(Cursor::new(open(path).ok_or_else(|| io::Error::other("it is not inside the mod"))?.xml().map_err(io::Error::other)?)))
     };
     let loaded = tiled::Loader::with_reader(reader).load_tmx_map(MAP);
     loaded.map_err(|error| Error::new(error).at(file.line_at(&text, reached.get().saturating_sub(1))))
@@ -41,8 +56,10 @@ impl Read for Watched<'_> {
     }
 }
 
-/// The `tiled` crate panics on a layer with too few tiles, and sets no limit on a map's size.
-fn check_sizes(file: &File, text: &str) -> Result<()> {
+/// The text with every layer as CSV, which takes up the lines that it did unless it is put `in_rows`. It is checked
+/// because the `tiled` crate panics on a layer with too few tiles, and sets no limit on a map's size.
+fn checked_text(file: &File, max_tiles: i64, in_rows: bool) -> Result<String> {
+    let text = &file.xml()?;
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
         let unfinished = matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream);
@@ -71,46 +88,64 @@ fn check_sizes(file: &File, text: &str) -> Result<()> {
     }
     let tilesets = map.children().filter(|node| node.has_tag_name("tileset"));
     let first_tile = tilesets.filter_map(|set| number(set, "firstgid").ok()).min().unwrap_or(i64::MAX);
-    for layer in map.descendants().filter(|node| node.has_tag_name("layer")) {
+    let layers = Vec::from_iter(map.descendants().filter(|node| node.has_tag_name("layer")));
+    if columns * rows * layers.len().max(1) as i64 > max_tiles {
+        let cause = format!("a game's maps may have {MAX_TILES} tiles in all their layers together");
+        return Err(fault(map.range().start, Error::new(cause)));
+    }
+    let is_tile = |gid: u32| gid & !FLIPS == 0 || i64::from(gid & !FLIPS) >= first_tile;
+    let (mut converted, mut copied) = (String::new(), 0);
+    for layer in layers {
         let (name, start) = (layer.attribute("name").unwrap_or_default(), layer.range().start);
         let about = |offset, cause: String| fault(offset, Error::new(format!("the layer `{name}` {cause}")));
         if (number(layer, "width")?, number(layer, "height")?) != (columns, rows) {
             return Err(about(start, format!("must be {columns} × {rows}, like the map")));
         }
         let data = layer.children().find(|node| node.has_tag_name("data"));
-        let Some(csv) =
-            data.filter(|data| data.attribute("encoding") == Some("csv")).and_then(|data| data.first_child())
-        else {
-            return Err(about(
-                start,
-                "must hold tiles as CSV; choose that Tile Layer Format in the map's properties".into(),
-            ));
-        };
-        let (mut offset, mut count) = (csv.range().start, 0);
-        for tile in text[csv.range()].split(',') {
-            if !tile.trim().parse::<u32>().is_ok_and(|gid| gid == 0 || i64::from(gid) >= first_tile) {
-                let start = offset + tile.len() - tile.trim_start().len();
-                return Err(about(start, format!("has {:?} where a tile's number belongs", tile.trim())));
+        let data = data.ok_or_else(|| about(start, "has no <data>".into()))?;
+        let mut count = 0;
+        if data.attribute("encoding") == Some("csv") {
+            let csv = data.first_child().map_or(start..start, |csv| csv.range());
+            let mut offset = csv.start;
+            for tile in text[csv].split(',') {
+                if !tile.trim().parse().is_ok_and(is_tile) {
+                    let start = offset + tile.len() - tile.trim_start().len();
+                    return Err(about(start, format!("has {:?} where a tile's number belongs", tile.trim())));
+                }
+                (offset, count) = (offset + tile.len() + 1, count + 1);
             }
-            (offset, count) = (offset + tile.len() + 1, count + 1);
+        } else {
+            let numbers = tile_numbers(data, (columns * rows) as usize);
+            let numbers = numbers.map_err(|error| about(data.range().start, format!("cannot be read: {error}")))?;
+            if let Some(gid) = numbers.iter().find(|&&gid| !is_tile(gid)) {
+                return Err(about(start, format!("has the tile {gid}, which is in no tileset")));
+            }
+            converted.extend([&text[copied..data.range().start], r#"<data encoding="csv">"#]);
+            for gid in numbers {
+                _ = write!(converted, "{}{gid},", if in_rows && count % columns == 0 { "\n" } else { "" });
+                count += 1;
+            }
+            converted.pop();
+            let lines = if in_rows { 1 } else { text[data.range()].matches('\n').count() };
+            converted.extend(["\n".repeat(lines).as_str(), "</data>"]);
+            copied = data.range().end;
         }
         if count != columns * rows {
             return Err(about(start, format!("has {count} tiles, but {columns} × {rows} needs {}", columns * rows)));
         }
     }
-    Ok(())
+    Ok(converted + &text[copied..])
 }
 
 impl Tiles {
     /// Reads `file` as the map of `layer`. Its external tilesets are among `files`.
-    pub fn read(files: &Files, layer: &str, file: &File) -> Result<Self> {
-        Self::of(&Self::load_tmx(files, layer, file)?, file)
+    pub(super) fn read(files: &Files, layer: &str, file: &File, max_tiles: i64) -> Result<Self> {
+        Self::of(&load_within(file, tilesets_among(files, layer), max_tiles)?, file)
     }
 
     /// The file as the `tiled` crate has it.
     pub fn load_tmx(files: &Files, layer: &str, file: &File) -> Result<tiled::Map> {
-        let folder = Path::new("maps").join(layer).with_file_name("");
-        load_tmx(file, |path| files.get(&within_mod(&folder.join(path))?).cloned())
+        load_tmx(file, tilesets_among(files, layer))
     }
 
     pub fn of(map: &tiled::Map, file: &File) -> Result<Self> {
@@ -168,6 +203,11 @@ impl Tiles {
         let mut names = [wanted.into()].into_iter().chain((2..).map(|number| format!("{wanted} {number}").into()));
         names.find(|name| self.sheets.iter().all(|sheet| sheet.name != *name)).expect("the numbers do not run out")
     }
+}
+
+fn tilesets_among(files: &Files, layer: &str) -> impl Fn(&Path) -> Option<File> {
+    let folder = Path::new("maps").join(layer).with_file_name("");
+    move |path| files.get(&within_mod(&folder.join(path))?).cloned()
 }
 
 /// The path with `..` taken out, unless it leaves the mod.

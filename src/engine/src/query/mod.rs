@@ -85,6 +85,14 @@ enum Total {
     Max,
 }
 
+impl crate::World {
+    /// Checks a query without running it. Returns the names of its columns.
+    pub(crate) fn check_query(&self, sql: &str) -> Result<Vec<Name>> {
+        let Query { columns, .. } = parse::parse(self, sql).map_err(|error| error.about("in the query"))?;
+        Ok(columns.into_iter().map(|(name, _)| name).collect())
+    }
+}
+
 impl Game {
     /// Runs a query with a record of its `:parameters`, or nil. Each row is a record by column name.
     pub fn query(&mut self, sql: &str, parameters: &Value) -> Result<Vec<Value>> {

@@ -1,5 +1,6 @@
 //! Saves: JSON, a header and then one line for each thing. The hash of a game is the hash of those lines.
 
+mod mechanics;
 mod read;
 mod write;
 
@@ -27,6 +28,9 @@ pub struct SaveHeader {
     pub title: Name,
     pub day: i64,
     pub mods: Vec<SavedMod>,
+    /// The Logic that was chosen for each option.
+    #[serde(default)]
+    pub mechanics: Names<Name>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -116,11 +116,13 @@ impl Game {
             _ => Ok(()),
         })?;
         if let Some(plan) = gained {
-            plan.build(&mut game)?.into_iter().try_for_each(|object| game.greet(object, 0))?;
+            let objects = plan.build(&mut game)?;
+            game.greet_all(objects)?;
         }
         for (object, logic, values) in migrations {
             game.notify(object, logic, Builtin::Migrate, values)?;
         }
+        game.restore_mechanics(&header.mechanics)?;
         let is_absent = |saved: &&SavedMod| mods.iter().all(|each| each.manifest.name != saved.name);
         game.absent_mods = header.mods.iter().filter(is_absent).cloned().collect();
         Ok(game)
@@ -168,9 +170,12 @@ impl Game {
         let template = saved.template.as_ref().map(|id| self.named(id)).transpose()?;
         let mut identity = Identity { template, is_template: saved.is_template, ..Identity::default() };
         // What a Logic needs was saved with it, unless it had been removed on purpose.
-        identity.logics.extend(saved.logics.keys().filter_map(|name| registry.find_logic(name)));
+        let find = |name: &Name| {
+            registry.saved_logic(name).filter(|&id| registry.logic(id).name == *name || !saved.logics.contains_key(&registry.logic(id).name))
+        };
+        identity.logics.extend(saved.logics.keys().filter_map(find));
         let ignored = |(logic, message): &(Name, Name)| {
-            Some((registry.find_logic(logic)?, registry.message_named(message).ok()?.id?))
+            Some((find(logic)?, registry.message_named(message).ok()?.id?))
         };
         identity.ignoring.extend(saved.ignoring.iter().filter_map(ignored));
         self.reshape(object, Some(identity.clone()), None)?;
@@ -184,7 +189,7 @@ impl Game {
         };
         identity.dormant.extend(unclaimed.map(|kept| dormant(SEMANTICS, kept, 0)));
         for (position, (name, fields)) in saved.logics.iter().enumerate() {
-            let Some(id) = registry.find_logic(name) else {
+            let Some(id) = find(name) else {
                 identity.dormant.push(dormant(name, fields.clone(), position));
                 continue;
             };

@@ -42,6 +42,7 @@ impl Game {
             title: manifest.title().clone(),
             day: self.day(),
             mods: self.mods.iter().map(saved).chain(self.absent_mods.iter().cloned()).collect(),
+            mechanics: self.mechanics().into_iter().chain(self.absent_mechanics.clone()).collect(),
         };
         let mut bytes = Vec::new();
         write_line(&mut bytes, &header);

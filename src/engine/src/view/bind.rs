@@ -187,6 +187,7 @@ impl Binder<'_> {
             Action::Set(name, value) => Action::Set(name.clone(), self.argument(value, roots)),
             Action::Press(key) => Action::Press(self.text(key, roots)),
             Action::Load(save) => Action::Load(self.text(save, roots)),
+            Action::Mod(id, change) => Action::Mod(self.text(id, roots), *change),
             Action::Start(scenario) => Action::Start(self.text(scenario, roots)),
             Action::Order { to, verb, with } => {
                 Action::Order { to: self.id(to, roots), verb: verb.clone(), with: self.argument(with, roots) }

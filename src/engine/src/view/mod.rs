@@ -5,11 +5,11 @@
 
 mod bind;
 mod screen;
-mod template;
+pub(crate) mod template;
 
 use indexmap::IndexSet;
 pub(crate) use screen::Screens;
-pub use screen::{Action, Align, Anchor, Area, Frame, Gadget, Screen, Style, TableColumn};
+pub use screen::{Action, Align, Anchor, Area, Frame, Gadget, ModChange, Screen, Style, TableColumn};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -31,6 +31,8 @@ pub struct View {
     /// What he was told by the latest order or night.
     pub news: Vec<Name>,
     pub eye: Option<Eye>,
+    /// The name of the colour map; empty for the usual one.
+    pub colours: Name,
     /// The cells in sight, all round the eye.
     pub cells: Vec<CellView>,
     pub sprites: Vec<Sprite>,
@@ -110,11 +112,6 @@ pub struct Mark {
 }
 
 impl Game {
-    /// Reads the screens' files again. If one is broken, the screens stay as they were.
-    pub fn reload_screens(&mut self) -> Result<()> {
-        Screens::load(&self.mods).map(|screens| self.screens = screens)
-    }
-
     /// What `player` sees. Screens may bind to `shell`, a record from the program that runs the game,
     /// whose `ui` holds what they have set.
     /// Nothing changes.
@@ -143,6 +140,7 @@ impl Game {
                 outcome: game.outcome(player).map(Name::from),
                 news: game.news_of(player, turn),
                 cells: visible.into_iter().map(|place| game.cell_view(place)).collect(),
+                colours: look.get("colours")?,
                 sprites: game.sprites(&look)?,
                 keys: orders.filter_map(|order| Some((order.key.clone()?, order.label.clone()))).collect(),
                 ..View::default()

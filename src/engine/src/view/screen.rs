@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{File, ModSet, Name, Names, Result, Sprite, Value};
+use crate::{File, Findings, ModSet, Name, Names, Sprite, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -282,9 +282,20 @@ pub enum Action {
     /// Waits for the key that is to do what this one does.
     Rebind(Name),
     ResetKeys,
+    /// Changes which of `shell.mods`, by its `id`, new games have.
+    Mod(Name, ModChange),
     /// Opens the editor.
     Edit,
     Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ModChange {
+    Toggle,
+    Earlier,
+    Later,
+    /// Looks through the player's folder of mods again.
+    Rescan,
 }
 
 /// Each screen with its file. A later mod's replaces an earlier one of the same name.
@@ -292,8 +303,13 @@ pub enum Action {
 pub(crate) struct Screens(pub Rc<Names<(Screen, File)>>);
 
 impl Screens {
-    pub fn load(mods: &ModSet) -> Result<Self> {
-        let screens = mods.of_kind("screens", "ron").map(|(name, file)| Ok((name.into(), (file.ron()?, file.clone()))));
-        Ok(Self(screens.collect::<Result<Names<_>>>()?.into()))
+    pub fn load(mods: &ModSet, findings: &mut Findings) -> Self {
+        let read = |(name, file): (&str, &File)| Some((name.into(), (findings.check_file(file, file.ron())?, file.clone())));
+        Self(Rc::new(mods.of_kind("screens", "ron").filter_map(read).collect()))
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|all| all.0.iter().map(|(name, (screen, _))| (name, screen)));
+        ours.eq(theirs)
     }
 }

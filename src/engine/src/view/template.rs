@@ -2,6 +2,41 @@
 
 use crate::{Error, File, Game, Name, Result, SlotRef, Value, fail, world::Viewer};
 
+const FORMATS: [&str; 4] = ["thousands", "percent", "signed", "capital"];
+
+pub(crate) enum Piece<'a> {
+    Text(&'a str),
+    /// With its format, which may be empty.
+    Binding(&'a str, &'a str),
+}
+
+/// Splits a text at each `{binding}` or `{binding|format}`; `{{` is a brace. An error comes with the words at fault.
+pub(crate) fn pieces(template: &str) -> impl Iterator<Item = Result<Piece<'_>, (&str, Error)>> {
+    let mut rest = template;
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, rest) = match (rest.strip_prefix('{'), rest.split_once('}')) {
+            _ if rest.is_empty() => return None,
+            (None, _) => {
+                let (text, after) = rest.split_at(rest.find('{').unwrap_or(rest.len()));
+                (Ok(Piece::Text(text)), after)
+            }
+            (Some(after), _) if after.starts_with('{') => (Ok(Piece::Text("{")), &after[1..]),
+            (_, None) => (Err((template, Error::new("a `{` is never closed; write `{{` for a brace"))), ""),
+            (_, Some((opened, after))) => match opened[1..].rsplit_once('|').filter(|(binding, _)| !binding.ends_with('|')) {
+                None => (Ok(Piece::Binding(&opened[1..], "")), after),
+                Some((binding, format)) if FORMATS.contains(&format.trim()) => (Ok(Piece::Binding(binding, format.trim())), after),
+                Some((_, format)) => (Err((opened, Error::unknown("format", format.trim(), FORMATS))), after),
+            },
+        };
+        Some(piece)
+    })
+}
+
+pub(crate) fn is_query(binding: &str) -> bool {
+    binding.get(..7).is_some_and(|start| start.trim_end().eq_ignore_ascii_case("select"))
+}
+
 pub(super) struct Binder<'a> {
     pub game: &'a mut Game,
     pub viewer: &'a Viewer,
@@ -35,41 +70,25 @@ impl Binder<'_> {
         }
     }
 
-    /// Replaces each `{binding}` or `{binding|format}`; `{{` is a brace. What a binding gives is never
-    /// read as a template.
+    /// Replaces each binding. What one gives is never read as a template.
     pub fn text(&mut self, template: &str, roots: &Value) -> Name {
-        let (mut text, mut rest) = (String::new(), template);
-        while let Some((before, after)) = rest.split_once('{') {
-            text.push_str(before);
-            rest = match (after.strip_prefix('{'), after.split_once('}')) {
-                (Some(after), _) => {
-                    text.push('{');
-                    after
-                }
-                (None, Some((inside, after))) => {
-                    let (binding, format) =
-                        inside.rsplit_once('|').filter(|(binding, _)| !binding.ends_with('|')).unwrap_or((inside, ""));
+        let mut text = String::new();
+        for piece in pieces(template) {
+            match piece {
+                Ok(Piece::Text(words)) => text.push_str(words),
+                Ok(Piece::Binding(binding, format)) => {
                     let value = self.value(binding, roots);
-                    text.push_str(
-                        &self
-                            .formatted(&value, format.trim())
-                            .map_err(|error| self.complain(inside, error))
-                            .unwrap_or_default(),
-                    );
-                    after
+                    text.push_str(&self.formatted(&value, format));
                 }
-                (None, None) => {
-                    self.complain(template, Error::new("a `{` is never closed; write `{{` for a brace"));
-                    ""
-                }
-            };
+                Err((words, error)) => self.complain(words, error),
+            }
         }
-        (text + rest).into()
+        text.into()
     }
 
-    fn formatted(&self, value: &Value, format: &str) -> Result<String> {
+    fn formatted(&self, value: &Value, format: &str) -> String {
         let words = self.words(value);
-        Ok(match (format, value.as_f64()) {
+        match (format, value.as_f64()) {
             ("thousands", Some(number)) => {
                 let digits = format!("{:.0}", number.abs());
                 let groups = Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy));
@@ -78,9 +97,8 @@ impl Binder<'_> {
             ("percent", Some(number)) => format!("{:.0}%", number * 100.0),
             ("signed", Some(number)) => format!("{number:+}"),
             ("capital", _) => words.chars().take(1).flat_map(char::to_uppercase).chain(words.chars().skip(1)).collect(),
-            ("" | "thousands" | "percent" | "signed", _) => words,
-            _ => return Err(Error::unknown("format", format, ["thousands", "percent", "signed", "capital"])),
-        })
+            _ => words,
+        }
     }
 
     /// A value as a player reads it: never a raw id.
@@ -117,7 +135,7 @@ impl Binder<'_> {
     }
 
     fn evaluate(&mut self, binding: &str, roots: &Value) -> Result<Value> {
-        if binding.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("select ")) {
+        if is_query(binding) {
             let parameters = roots.entries()?.iter().chain(roots.entry("ui").entries()?).cloned();
             return self.game.query_for(binding, &Value::record(parameters), Some(self.viewer)).map(Value::from);
         }

@@ -55,6 +55,21 @@ pub(crate) enum Change {
 }
 
 impl Change {
+    /// Roughly the bytes that it holds.
+    pub(super) fn weight(&self) -> usize {
+        const ENTRY: usize = 64;
+        match self {
+            Self::Field(_, _, slot) => slot.value.weight(),
+            Self::Shape(_, shape) => {
+                let slots = shape.rows.iter().flat_map(|(_, row)| row).flatten();
+                shape.identity.as_ref().map_or(0, |_| ENTRY) + slots.map(|slot| size_of::<Value>() + slot.value.weight()).sum::<usize>()
+            }
+            Self::News(_, items) => items.iter().flatten().map(|news| news.text.len()).sum(),
+            Self::Pending(entry) => entry.1.as_ref().map_or(0, |pending| ENTRY + pending.fields.weight()),
+            _ => 0,
+        }
+    }
+
     /// Whether, once applied, it undoes to a value that the same step had written.
     #[inline]
     pub(super) fn is_superseded_in(&self, step: u32) -> bool {
@@ -70,13 +85,26 @@ impl World {
             Change::Field(object, at, slot) => {
                 let held = self.storage.slot_mut(*object, *at).expect("a write is checked before it is made");
                 swap(held, slot);
+                let (gained, lost) = (held.value.weight(), slot.value.weight());
                 if matches!(*at, SlotRef::LOCATION | SlotRef::ACTIVE) {
                     let now = held.value.clone();
                     self.reindex_field(*object, *at, &slot.value, &now);
                 }
+                if gained | lost != 0 {
+                    self.reweigh(gained, lost);
+                }
             }
-            other => self.apply_rare(other),
+            other => {
+                let gained = other.weight();
+                self.apply_rare(other);
+                self.reweigh(gained, other.weight());
+            }
         }
+    }
+
+    fn reweigh(&mut self, gained: usize, lost: usize) {
+        self.weight = self.weight + gained - lost;
+        self.journal.unweighed += lost;
     }
 
     #[inline(never)]

@@ -7,8 +7,9 @@ use crate::{World, game::fuel};
 
 /// How many steps can be undone.
 const MAX_STEPS: usize = 100;
-/// Older steps are forgotten sooner when they hold more changes than this (about 50 MB).
+/// Older steps are forgotten sooner when they hold more changes than this (about 50 MB), or values of more bytes.
 const MAX_CHANGES: usize = 1 << 20;
+const MAX_WEIGHT: usize = 128 << 20;
 
 /// A moment to go back to. Each must be ended by `commit` or `roll_back`, innermost first.
 #[must_use]
@@ -34,6 +35,8 @@ pub(super) struct Journal {
     last_serial: u32,
     /// The serial of the step that writes belong to; 0 when there is none to undo.
     pub current: u32,
+    /// The most that it can have gained in weight since it was last weighed.
+    pub unweighed: usize,
 }
 
 impl Journal {
@@ -66,6 +69,12 @@ impl Journal {
         }
         while self.undo.len() > MAX_CHANGES {
             self.forget_oldest_step();
+        }
+        if self.unweighed > MAX_WEIGHT {
+            self.unweighed = 0;
+            while self.undo.iter().map(Change::weight).sum::<usize>() > MAX_WEIGHT {
+                self.forget_oldest_step();
+            }
         }
     }
 

@@ -42,6 +42,8 @@ pub struct Map {
     /// The surface is first.
     layers: Vec<Layer>,
     kinds: Vec<Value>,
+    /// Of `kinds`, which are never forgotten.
+    weight: usize,
     kind_numbers: FxHashMap<Value, u32>,
     pub(crate) field: std::rc::Rc<Field>,
 }
@@ -52,6 +54,7 @@ impl Map {
         Self {
             layers: vec![surface],
             kinds: Vec::new(),
+            weight: 0,
             kind_numbers: FxHashMap::default(),
             field: cell_field().into(),
         }
@@ -133,6 +136,7 @@ impl Map {
     /// The number of a checked cell record.
     pub(crate) fn number_kind(&mut self, cell: Value) -> u32 {
         *self.kind_numbers.entry(cell).or_insert_with_key(|cell| {
+            self.weight += cell.weight();
             self.kinds.push(cell.clone());
             self.kinds.len() as u32 - 1
         })
@@ -148,7 +152,11 @@ impl Map {
 impl World {
     /// Replaces a cell's record with one that has been checked.
     pub(crate) fn put_cell(&mut self, place: Place, cell: Value) -> Result<()> {
+        const MAX_WEIGHT: usize = 64 << 20;
         self.map.check(place)?;
+        if self.map.weight > MAX_WEIGHT && !self.map.kind_numbers.contains_key(&cell) {
+            crate::fail!("the map's different cells come to over {} MB", MAX_WEIGHT >> 20);
+        }
         let kind = self.map.number_kind(cell);
         self.change(Change::Cell(place, kind));
         Ok(())

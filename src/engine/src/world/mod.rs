@@ -48,6 +48,8 @@ pub struct World {
     pub(crate) knowledge: FxHashMap<ObjectId, Knowledge>,
     pub(crate) pending: BTreeMap<Due, Pending>,
     pub(crate) counters: Counters,
+    /// Roughly the bytes in its objects, news and delayed messages.
+    pub(crate) weight: usize,
     forced_rolls: Vec<i64>,
     /// Who is writing just now.
     pub(crate) author: Option<Author>,
@@ -66,6 +68,7 @@ impl World {
             knowledge: FxHashMap::default(),
             pending: BTreeMap::new(),
             counters: Counters { day: 1, tick: 0, turn: 0, night_turn: 0, serial: 0, dice: Dice::new(seed) },
+            weight: 0,
             forced_rolls: Vec::new(),
             author: None,
             ids: FxHashMap::default(),
@@ -75,6 +78,11 @@ impl World {
     #[inline]
     pub fn registry(&self) -> &Rc<Registry> {
         &self.registry
+    }
+
+    /// For Logics that differ from these only in what they do: see [`Registry::has_layout_of`].
+    pub(crate) fn replace_registry(&mut self, registry: Rc<Registry>) {
+        self.registry = registry;
     }
 
     pub fn map(&self) -> &Map {

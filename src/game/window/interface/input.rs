@@ -119,6 +119,7 @@ impl Interface {
             Action::SaveAs => self.ask(Question::save_name()),
             Action::Load(save) => self.request(Request::Load(save)),
             Action::Start(scenario) => self.request(Request::Start(scenario)),
+            Action::Mod(name, change) => self.request(Request::Mod(name, change)),
             Action::Rebind(key) => self.prompt = Some(Prompt::Key(key)),
             Action::ResetKeys => self.change_options(|options| {
                 options.reset_keys();

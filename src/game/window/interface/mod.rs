@@ -59,6 +59,8 @@ pub struct Interface {
     pub wants_editor: bool,
     /// Changes whenever `art` does.
     pub art_serial: u32,
+    /// The parts of the atlas that the GPU has yet to be sent; `None` for all of it.
+    pub atlas_changes: Option<Vec<[u32; 4]>>,
     pub options: Options,
     /// The status to exit with, once the window should close.
     pub exit: Option<u8>,
@@ -88,6 +90,7 @@ impl Interface {
             spare_art: None,
             wants_editor: false,
             art_serial: 1,
+            atlas_changes: None,
             options: Options::load()?,
             exit: None,
         };
@@ -109,9 +112,9 @@ impl Interface {
         loop {
             match self.simulation.replies.try_recv() {
                 Ok((reply, mods)) => {
+                    on_reply(&reply);
                     self.accept(reply);
                     mods.into_iter().for_each(|mods| self.load_art(mods));
-                    on_reply(&self.reply);
                 }
                 Err(TryRecvError::Empty) => return self.work_through_inputs(),
                 Err(TryRecvError::Disconnected) => return self.exit = Some(1),
@@ -121,10 +124,19 @@ impl Interface {
 
     fn load_art(&mut self, mods: ModSet) {
         if !self.art.is_of(&mods) {
-            let spare = self.spare_art.clone().filter(|art| art.is_of(&mods));
-            match spare.map_or_else(|| Art::load(&mods).map(Arc::new), Ok) {
-                Ok(art) => (self.art, self.art_serial) = (art, self.art_serial + 1),
-                Err(error) => self.complain(error),
+            let loaded = match self.spare_art.clone().filter(|art| art.is_of(&mods)) {
+                Some(spare) => Ok((self.art, self.atlas_changes) = (spare, None)),
+                None => Arc::make_mut(&mut self.art).reload(&mods).map(|()| {
+                    let changes = self.atlas_changes.take().zip(self.art.atlas.changed.as_ref());
+                    self.atlas_changes = changes.map(|(earlier, more)| [&earlier[..], more].concat());
+                }),
+            };
+            match loaded {
+                Ok(()) => self.art_serial += 1,
+                Err(error) => {
+                    self.notice = None;
+                    self.complain(error);
+                }
             }
             (self.portraits, self.chart) = Default::default();
         }
@@ -201,7 +213,7 @@ impl Interface {
         scene
             .missing
             .iter()
-            .for_each(|look| self.complain(format!("no mod has the patch `{look}`, so it is not drawn")));
+            .for_each(|lacked| self.complain(format!("no mod has {lacked}, so it is not drawn")));
         scene
     }
 
