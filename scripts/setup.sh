@@ -3,6 +3,10 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# Where `lint` keeps the Lua tools.
+# shellcheck disable=SC2034
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/gloaming/tools-1
+
 # Installs those of the named Debian packages that are not there yet.
 need_packages() {
   if ! command -v apt-get >/dev/null; then

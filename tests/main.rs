@@ -7,6 +7,7 @@ mod classic;
 mod command_line;
 mod editor;
 mod fields;
+mod kit;
 mod logics;
 mod messages;
 mod mods;

@@ -73,7 +73,7 @@ fn broken_art_is_named() {
         "{\n\"a\": (parts: [(image: \"things/armi\")]) }",
         &["m/patches/a.ron:2: ", "did you mean `things/army`?"],
     );
-    broken("m/art/things/army.svg", "<svg", &["m/art/things/army.svg: "]);
+    broken("m/art/things/army.svg", "<svg", &["m/art/things/army.svg:1: "]);
     broken("m/colours.ron", "(haze: [0.0],\nhours: [])", &["m/colours.ron:2: give at least one hour"]);
     broken("m/objects/a.ron", r#"{ "plains": (look: "prairie") }"#, &["no mod has the patch `prairie`"]);
 }

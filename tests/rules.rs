@@ -1,31 +1,15 @@
 //! The Solstice rules: each worked example of the reference, and each rule that has none.
 
-use rayon::prelude::*;
-
-use crate::support::{Desk, assert_no_faults, repository, start, winning_keys};
-
-/// Runs each script whose name passes, and returns how many there were.
-fn run_scripts(wanted: fn(&str) -> bool) -> usize {
-    let ground = repository("tests/fixtures/proving-ground");
-    let scripts = repository("tests/solstice").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let scripts: Vec<_> = scripts.filter(|path| wanted(path.file_name().unwrap().to_str().unwrap())).collect();
-    let run = |script: &std::path::PathBuf| {
-        Desk::new().gloaming(&["run", ground.to_str().unwrap(), "--script", script.to_str().unwrap()])
-    };
-    let failures: Vec<_> = scripts.par_iter().map(run).filter(|ran| ran.status != 0).map(|ran| ran.err).collect();
-    assert!(failures.is_empty(), "{}", failures.join(""));
-    scripts.len()
-}
+use crate::support::{Desk, assert_no_faults, start, winning_keys};
 
 #[test]
-fn the_worked_examples_hold() {
-    // Of the 40, numbers 21 and 26 are about difficulty levels.
-    assert_eq!(run_scripts(|name| !name.starts_with("rule_")), 38);
-}
-
-#[test]
-fn the_rules_without_an_example_hold() {
-    assert!(run_scripts(|name| name.starts_with("rule_")) > 50);
+fn the_cores_own_tests_pass() {
+    let report = Desk::new().gloaming(&["test", "core"]).ok();
+    let (rules, examples): (Vec<_>, Vec<_>) =
+        report.lines().filter_map(|line| line.strip_prefix("ok   ")).partition(|name| name.starts_with("rule_"));
+    // Of the 40 worked examples, numbers 21 and 26 are about difficulty levels.
+    assert_eq!(examples.len(), 38);
+    assert!(rules.len() > 50);
 }
 
 #[test]

@@ -27,6 +27,7 @@ game = {}
 ---@field outcome? "won"|"lost" His own.
 ---@field news string[] What he was told by the latest order or night.
 ---@field eye? Values Where he looks from.
+---@field colours string The name of the colour map, or "".
 ---@field cells { x: integer, y: integer, look: string, variant: integer, area: string, climate: string }[] In sight.
 ---@field sprites Values[] What is drawn on those cells.
 ---@field chart Values His map.

@@ -27,7 +27,10 @@ pub struct Watcher {
 
 fn is_source(path: &Path) -> bool {
     let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && path.extension().is_some_and(|end| ["lua", "ron", "svg", "tmx"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    !is_hidden
+        && path
+            .extension()
+            .is_some_and(|end| ["lua", "ron", "svg", "tmx"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 impl Watcher {
@@ -47,7 +50,9 @@ impl Watcher {
             while let Ok(mut paths) = events.recv() {
                 loop {
                     paths.retain(|path| is_source(path) && !path.exists());
-                    let Ok(more) = events.recv_timeout(if paths.is_empty() { QUIET } else { WAIT_FOR_RETURN }) else { break };
+                    let Ok(more) = events.recv_timeout(if paths.is_empty() { QUIET } else { WAIT_FOR_RETURN }) else {
+                        break;
+                    };
                     paths.extend(more);
                 }
                 flag.store(true, Ordering::Release);

@@ -31,7 +31,8 @@ pub fn add_installed(catalog: &mut Catalog) -> Vec<Error> {
     let mut paths = Vec::from_iter(user_files("mods").filter(|path| Mod::is_at(path)));
     paths.sort();
     let mut errors = Vec::new();
-    let mut found = Vec::from_iter(paths.iter().filter_map(|path| Mod::open(path).map_err(|error| errors.push(error)).ok()));
+    let mut found =
+        Vec::from_iter(paths.iter().filter_map(|path| Mod::open(path).map_err(|error| errors.push(error)).ok()));
     found.sort_by(|a, b| a.manifest.version.cmp(&b.manifest.version));
     catalog.forget_missing();
     found.into_iter().for_each(|each| catalog.add(each));

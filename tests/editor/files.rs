@@ -87,7 +87,7 @@ fn check_round_trips(folder: &Path, stride: usize) -> usize {
 fn saving_a_shipped_scenario_changes_no_byte_and_changing_a_value_changes_one_line() {
     let catalog = gloaming::catalog().unwrap();
     let shipped = catalog.named().filter(|each| each.has_world()).map(|each| format!("mods/{}", each.manifest.name));
-    let folders = shipped.chain(["tests/fixtures/proving-ground".into()]);
+    let folders = shipped.chain(["logics/tests".into()]);
     let values: usize = folders.map(|folder| check_round_trips(&copy_of(&repository(&folder)).path("copy"), 3)).sum();
     assert!(values > 200);
 }

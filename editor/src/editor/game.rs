@@ -231,7 +231,11 @@ impl Editor {
             let is_lua = |path: &str| ["logics", "lib"].iter().any(|folder| stem(path, folder, "lua").is_some());
             let mut files = each.files.clone();
             each.files.iter().filter(|(path, _)| is_lua(path)).for_each(|(path, _)| files.remove(path));
-            same.unwrap_or(each).files.iter().filter(|(path, _)| is_lua(path)).for_each(|(path, file)| files.insert(path, file.clone()));
+            same.unwrap_or(each)
+                .files
+                .iter()
+                .filter(|(path, _)| is_lua(path))
+                .for_each(|(path, file)| files.insert(path, file.clone()));
             each.clone().with_files(files)
         });
         self.link.send(Command::Reload(newer));

@@ -33,7 +33,9 @@ impl Findings {
     /// `add` for a name that no other file could have declared.
     pub fn insist(&mut self, error: Error) {
         let repeats = |known: &Error| {
-            *known == error || (error.stranger().is_some() && (known.origin(), known.stranger()) == (error.origin(), error.stranger()))
+            *known == error
+                || (error.stranger().is_some()
+                    && (known.origin(), known.stranger()) == (error.origin(), error.stranger()))
         };
         if !self.is_full() && !self.errors.iter().any(repeats) {
             self.errors.push(error);

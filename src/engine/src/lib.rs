@@ -64,14 +64,15 @@ pub use gloaming_derive::Record;
 pub use lua::{Args, Completion, Native, Reply, api_names};
 pub use message::Message;
 pub use mods::{
-    Catalog, Credit, Draft, Entries, File, Files, Giver, Manifest, Mod, ModSet, Problem, Role, Setup, Sheet, Source, Sources,
-    Spot, Tiles, csv_text, load_tmx, spec, stem,
+    Catalog, Credit, Draft, Entries, File, Files, Giver, Manifest, Mod, ModSet, Problem, Role, Setup, Sheet, Source,
+    Sources, Spot, Tiles, csv_text, load_tmx, spec, stem,
 };
 pub use place::{Direction, LayerId, Place};
 pub use query::{FieldAt, Table};
 pub use save::{SaveHeader, SavedMod};
 pub use value::{Name, Names, Value};
 pub use view::{
-    Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, ModChange, Screen, Sprite, Style, TableColumn, View,
+    Action, Align, Anchor, Area, CellView, Chart, Eye, Frame, Gadget, Mark, ModChange, Screen, Sprite, Style,
+    TableColumn, View,
 };
 pub use world::{Author, Changer, Discovery, Layer, Map, News, ObjectId, World};

@@ -159,7 +159,13 @@ impl Value {
         #[inline(never)]
         fn of_contents(value: &Value) -> usize {
             let entries = value.as_entries().unwrap_or_default().iter().map(|(_, item)| item);
-            value.as_items().unwrap_or_default().iter().chain(entries).map(|item| size_of::<Value>() + item.weight()).sum()
+            value
+                .as_items()
+                .unwrap_or_default()
+                .iter()
+                .chain(entries)
+                .map(|item| size_of::<Value>() + item.weight())
+                .sum()
         }
         match self {
             Self::Text(text) => text.len(),

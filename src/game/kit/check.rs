@@ -14,7 +14,10 @@ pub(super) fn problems(catalog: &Catalog, subject: &Subject) -> Result<(Bench, V
     let patches = Art::check(&bench.mods, &bench.subject, &mut findings);
     survey.examine(&bench.subject, &patches, &mut findings);
     if can_start {
-        play_a_day(&bench.mods).unwrap_or_else(|error| vec![error]).into_iter().for_each(|error| findings.add_if_elsewhere(error));
+        play_a_day(&bench.mods)
+            .unwrap_or_else(|error| vec![error])
+            .into_iter()
+            .for_each(|error| findings.add_if_elsewhere(error));
     }
     Ok((bench, findings.into_sorted()))
 }
@@ -46,8 +49,12 @@ pub(super) fn run(catalog: &Catalog, subject: &Subject, as_json: bool) -> Result
     } else {
         diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}\n"));
         eprintln!("{} in {}.", count(errors.len(), "problem"), subject.name);
-        if mods.scenario().manifest.name == super::BLANK && errors.iter().any(|error| error.cause().starts_with("object `")) {
-            eprintln!("It was loaded on the blank map. If it is for a scenario, add that to `depends`, or give `--scenario`.");
+        if mods.scenario().manifest.name == super::BLANK
+            && errors.iter().any(|error| error.cause().starts_with("object `"))
+        {
+            eprintln!(
+                "It was loaded on the blank map. If it is for a scenario, add that to `depends`, or give `--scenario`."
+            );
         }
     }
     Ok(errors.is_empty())

@@ -36,7 +36,7 @@ pub(super) fn install(bench: &Bench) -> Result<PathBuf> {
             files.insert(format!("lib/{name}.lua").into(), format!("---@meta {name}\n{}", file.text()?).into_bytes());
         }
     }
-    for (path, contents) in files.iter().map(|(path, contents)| (folder.join(path), contents)) {
+    for (path, contents) in files.iter().map(|(path, contents)| (folder.join(path.as_str()), contents)) {
         if !path.is_file() || std::fs::read(&path).ok().as_ref() != Some(contents) {
             write_file(&path, contents)?;
         }
@@ -65,10 +65,18 @@ fn comment(text: &str) -> String {
 impl Classes {
     fn add(&mut self, head: &str, doc: &str, members: impl IntoIterator<Item = String>) {
         let doc = if doc.is_empty() { String::new() } else { format!("--- {}\n", comment(doc).replace('@', "")) };
-        self.0.push(members.into_iter().fold(format!("{doc}---@class {head}\n"), |class, member| class + "---@field " + &member + "\n"));
+        self.0.push(
+            members
+                .into_iter()
+                .fold(format!("{doc}---@class {head}\n"), |class, member| class + "---@field " + &member + "\n"),
+        );
     }
 
-    fn members<'a>(&mut self, owner: &str, fields: impl IntoIterator<Item = (&'a gloaming_engine::Name, &'a Field)>) -> Vec<String> {
+    fn members<'a>(
+        &mut self,
+        owner: &str,
+        fields: impl IntoIterator<Item = (&'a gloaming_engine::Name, &'a Field)>,
+    ) -> Vec<String> {
         let member = |(name, field): (_, &Field)| {
             let may_be_nil = if matches!(field.kind, Kind::Object | Kind::Cell) { "?" } else { "" };
             let doc = comment(field.doc.as_deref().unwrap_or_default());
@@ -88,7 +96,9 @@ impl Classes {
             Kind::Cell => return "Place|Coordinates".into(),
             Kind::Object => return "Object".into(),
             Kind::Any | Kind::Semantic => return "any".into(),
-            Kind::Choice(choices) => return Vec::from_iter(choices.iter().map(|choice| format!("{choice:?}"))).join("|"),
+            Kind::Choice(choices) => {
+                return Vec::from_iter(choices.iter().map(|choice| format!("{choice:?}"))).join("|");
+            }
             Kind::List(item) => return format!("({})[]", self.type_of(path, item)),
             Kind::Flags(flags) => flags.iter().map(|flag| format!("[{flag:?}] boolean")).collect(),
             Kind::Record(fields) => self.members(path, fields),
@@ -136,5 +146,8 @@ fn declared(registry: &Registry, mod_name: &str) -> String {
         }
     }
     classes.add("Orders", "", orders);
-    format!("---@meta _\n-- Made by `gloaming types`, and made again by `check` and `test`.\n\n{}", classes.0.join("\n"))
+    format!(
+        "---@meta _\n-- Made by `gloaming types`, and made again by `check` and `test`.\n\n{}",
+        classes.0.join("\n")
+    )
 }

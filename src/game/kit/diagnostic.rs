@@ -24,12 +24,15 @@ pub(super) struct Diagnostic {
 fn find_word(line: &str, word: &str) -> Option<Range<usize>> {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     let mut spans = line.match_indices(word).map(|(start, _)| start..start + word.len());
-    spans.find(|span| !span.is_empty() && !line[..span.start].ends_with(is_letter) && !line[span.end..].starts_with(is_letter))
+    spans.find(|span| {
+        !span.is_empty() && !line[..span.start].ends_with(is_letter) && !line[span.end..].starts_with(is_letter)
+    })
 }
 
 impl Diagnostic {
     pub fn of(error: &Error, mods: &ModSet) -> Self {
-        let (message, help) = error.cause().split_once("; ").map_or((error.cause(), None), |(what, rest)| (what, Some(rest.into())));
+        let (message, help) =
+            error.cause().split_once("; ").map_or((error.cause(), None), |(what, rest)| (what, Some(rest.into())));
         let told = Self { message: message.into(), help, ..Self::default() };
         let Some(origin) = error.origin() else { return told };
         let told = Self { file: Some(origin.file.clone()), line: origin.line, ..told };
@@ -39,7 +42,8 @@ impl Diagnostic {
         let named = error.stranger().and_then(|name| lines.clone().find(|(line, _)| find_word(line, name).is_some()));
         let Some((source, line)) = named.or(lines.next()) else { return told };
         let quoted = message.split('`').skip(1).step_by(2).collect::<Vec<_>>();
-        let whole = source.len() - source.trim_start().len()..source.trim_end().len().max(source.len() - source.trim_start().len());
+        let whole = source.len() - source.trim_start().len()
+            ..source.trim_end().len().max(source.len() - source.trim_start().len());
         let words = error.stranger().map(|name| name.as_str()).into_iter().chain(quoted.into_iter().rev());
         let span = words.into_iter().find_map(|word| find_word(source, word)).unwrap_or(whole);
         let column = Some(source[..span.start].chars().count() + 1);

@@ -99,7 +99,7 @@ impl Subject {
             let files = Files::of_mod(Path::new(&self.name)).map_err(|_| error.clone())?;
             findings.add(error);
             findings.doubt_all();
-            Result::Ok(Arc::new(Mod::named(&self.name).with_files(files)))
+            Ok::<_, gloaming_engine::Error>(Arc::new(Mod::named(&self.name).with_files(files)))
         })?;
         let others = self.scenario.iter().chain(&self.others).map(|other| catalog.find(other));
         let mut chosen = others.chain([Ok(subject.clone())]).collect::<Result<Vec<_>>>()?;
@@ -120,7 +120,9 @@ pub fn execute(catalog: &Catalog, command: Command) -> Result<ExitCode> {
     let passed = threads.map_err(gloaming_engine::Error::new)?.install(|| match command {
         Command::New { dir } => scaffold::new(catalog, &dir).map(|()| true),
         Command::Check { subject, json } => check::run(catalog, &subject, json),
-        Command::Test { subject, filter, seed } => test::run(&subject.sound_bench(catalog)?, &filter.unwrap_or_default(), seed),
+        Command::Test { subject, filter, seed } => {
+            test::run(&subject.sound_bench(catalog)?, &filter.unwrap_or_default(), seed)
+        }
         Command::Pack { name, out } => pack(catalog, &name, out).map(|()| true),
         Command::Types(subject) => {
             let bench = subject.sound_bench(catalog)?;
@@ -129,7 +131,8 @@ pub fn execute(catalog: &Catalog, command: Command) -> Result<ExitCode> {
         }
         Command::Reference { name } => {
             let bench = name.map(|name| Subject::named(&name).sound_bench(catalog)).transpose()?;
-            let registry = Registry::load(&bench.as_ref().map_or_else(|| catalog.base_only(), |bench| bench.mods.clone()))?;
+            let registry =
+                Registry::load(&bench.as_ref().map_or_else(|| catalog.base_only(), |bench| bench.mods.clone()))?;
             say(reference::markdown(&registry, bench.as_ref().map(|bench| &*bench.subject)).trim_end()).map(|()| true)
         }
         Command::Report(args) => report::run(catalog, &args).map(|()| true),
@@ -146,16 +149,24 @@ fn pack(catalog: &Catalog, name: &str, out: Option<PathBuf>) -> Result<()> {
     }
     // Earlier packs, which may have been written into the folder itself.
     let is_pack = |(path, file): &(&str, &gloaming_engine::File)| {
-        path.ends_with(".zip") || Path::new(&file.shown).canonicalize().is_ok_and(|real| Some(real) == out.canonicalize().ok())
+        path.ends_with(".zip")
+            || Path::new(&file.shown).canonicalize().is_ok_and(|real| Some(real) == out.canonicalize().ok())
     };
-    Vec::from_iter(files.iter().filter(is_pack).map(|(path, _)| path.to_owned())).iter().for_each(|path| files.remove(path));
+    Vec::from_iter(files.iter().filter(is_pack).map(|(path, _)| path.to_owned()))
+        .iter()
+        .for_each(|path| files.remove(path));
     let bytes = files.to_pack()?;
     let problems = check::problems(catalog, &Subject::named(name))?.1.len();
     write_file(&out, &bytes)?;
     if problems > 0 {
         eprintln!("warning: `gloaming check {name}` finds {}", count(problems, "problem"));
     }
-    say(format_args!("Packed {} into {}, {} kB.", count(files.iter().count(), "file"), out.display(), bytes.len().div_ceil(1000)))
+    say(format_args!(
+        "Packed {} into {}, {} kB.",
+        count(files.iter().count(), "file"),
+        out.display(),
+        bytes.len().div_ceil(1000)
+    ))
 }
 
 fn count(number: usize, noun: &str) -> String {

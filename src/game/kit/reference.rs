@@ -24,7 +24,9 @@ pub(super) fn markdown(registry: &Registry, of: Option<&Mod>) -> String {
         Some(of) => page.line(&format!("# {}\n\n{}", of.manifest.title(), of.manifest.summary)),
         None => {
             page.line("# Reference\n\n`gloaming reference` writes this page from `types/` and the core's declarations. [lua.md](lua.md) explains how they fit together.");
-            page.line("[The Lua API](#the-lua-api) · [Semantics](#semantics) · [Messages](#messages) · [Logics](#logics)");
+            page.line(
+                "[The Lua API](#the-lua-api) · [Semantics](#semantics) · [Messages](#messages) · [Logics](#logics)",
+            );
             page.line("## The Lua API\n\nA name or type with `?` may be nil, or left out.");
             API.iter().for_each(|(title, file)| page.api(title, &items(file)));
         }
@@ -35,17 +37,31 @@ pub(super) fn markdown(registry: &Registry, of: Option<&Mod>) -> String {
         let binders = Vec::from_iter(logics.iter().filter(|logic| logic.fields.values().any(|other| *other == slot)));
         if of.is_none() || (!binders.is_empty() && binders.iter().all(|logic| is_wanted(&logic.mods[0]))) {
             let field = registry.field(slot);
-            let bound = if gloaming_engine::SlotRef::UNIVERSAL.contains(&slot) { "Every object".into() } else { links(binders.into_iter().copied()) };
+            let bound = if gloaming_engine::SlotRef::UNIVERSAL.contains(&slot) {
+                "Every object".into()
+            } else {
+                links(binders.into_iter().copied())
+            };
             semantics.push([code(name), type_of(field), bound, field.doc.clone().unwrap_or_default().into()]);
         }
     }
     page.section("## Semantics", ["Semantic", "Type", "Bound by", "Means"], semantics);
     let message = |message: &MessageSpec| {
-        let hearers = logics.iter().copied().filter(|logic| logic.hears(registry).any(|other| other.name == message.name));
-        [code(&message.name), message.doc.to_string(), field_list(&message.fields), links(hearers.filter(|logic| is_wanted(&logic.mod_name)))]
+        let hearers =
+            logics.iter().copied().filter(|logic| logic.hears(registry).any(|other| other.name == message.name));
+        [
+            code(&message.name),
+            message.doc.to_string(),
+            field_list(&message.fields),
+            links(hearers.filter(|logic| is_wanted(&logic.mod_name))),
+        ]
     };
     let messages = registry.messages().filter(|message| is_wanted(&message.mod_name));
-    page.section("## Messages", ["Message", "Is sent", "Fields", "Heard by"], messages.map(|each| message(each)).collect());
+    page.section(
+        "## Messages",
+        ["Message", "Is sent", "Fields", "Heard by"],
+        messages.map(|each| message(each)).collect(),
+    );
     let mut logics = Vec::from_iter(logics.into_iter().filter(|logic| logic.mods.iter().any(is_wanted)));
     logics.sort_by_key(|logic| &logic.name);
     if !logics.is_empty() {
@@ -94,14 +110,23 @@ fn field_list<'a>(fields: impl IntoIterator<Item = (&'a Name, &'a Field)>) -> St
 
 /// A row for the field, and one for each field of a record.
 fn field_rows(path: String, field: &Field, rows: &mut Vec<[String; 4]>) {
-    let default = if field.default.is_nil() { String::new() } else { code(&serde_json::to_string(&field.default).unwrap_or_default()) };
+    let default = if field.default.is_nil() {
+        String::new()
+    } else {
+        code(&serde_json::to_string(&field.default).unwrap_or_default())
+    };
     let known = match field.known {
         Known::Owner => "",
         Known::Seen => "Known when seen.",
         Known::Never => "Never known.",
     };
     let semantic = field.semantic.as_ref().map(|name| format!("The semantic `{name}`.")).unwrap_or_default();
-    rows.push([code(&path), type_of(field), default, joined([field.doc.clone().unwrap_or_default().into(), semantic, known.into()], " ")]);
+    rows.push([
+        code(&path),
+        type_of(field),
+        default,
+        joined([field.doc.clone().unwrap_or_default().into(), semantic, known.into()], " "),
+    ]);
     if let Kind::Record(fields) = &field.kind {
         fields.iter().for_each(|(name, inner)| field_rows(format!("{path}.{name}"), inner, rows));
     }
@@ -120,8 +145,12 @@ impl Page {
     /// Nothing at all, if there are no rows.
     fn section<const N: usize>(&mut self, title: &str, headings: [&str; N], rows: Vec<[String; N]>) {
         if !rows.is_empty() {
-            let line = |cells: [String; N]| format!("| {} |", cells.map(|cell| cell.trim().replace('|', "\\|").replace('\n', " ")).join(" | "));
-            let lines = [line(headings.map(String::from)), format!("|{}", "---|".repeat(N))].into_iter().chain(rows.into_iter().map(line));
+            let line = |cells: [String; N]| {
+                format!("| {} |", cells.map(|cell| cell.trim().replace('|', "\\|").replace('\n', " ")).join(" | "))
+            };
+            let lines = [line(headings.map(String::from)), format!("|{}", "---|".repeat(N))]
+                .into_iter()
+                .chain(rows.into_iter().map(line));
             self.line(title);
             self.line(&joined(lines, "\n"));
         }
@@ -131,14 +160,20 @@ impl Page {
         self.line(&format!("### {title}"));
         let call = |item: &Item| {
             let parameters = joined(item.parameters.iter().map(|each| format!("{}: {}", each.name, each.kind)), ", ");
-            let results = item.results.iter().filter(|each| each.kind != "nil").map(|each| joined([each.name.clone(), code(&each.kind)], " "));
+            let results = item
+                .results
+                .iter()
+                .filter(|each| each.kind != "nil")
+                .map(|each| joined([each.name.clone(), code(&each.kind)], " "));
             let notes = item.parameters.iter().chain(&item.results).filter(|each| !each.doc.is_empty());
             let notes = notes.map(|each| format!("`{}`: {}", each.name.trim_end_matches('?'), each.doc));
             let does = joined([item.doc.trim().into()].into_iter().chain(notes), " ");
             Some([format!("`{}({parameters})`", item.function.as_ref()?), joined(results, ", "), does])
         };
         self.section("", ["Call", "Gives", "Does"], items.iter().filter_map(call).collect());
-        let rows = |all: &[Typed]| Vec::from_iter(all.iter().map(|each| [code(&each.name), code(&each.kind), each.doc.clone()]));
+        let rows = |all: &[Typed]| {
+            Vec::from_iter(all.iter().map(|each| [code(&each.name), code(&each.kind), each.doc.clone()]))
+        };
         self.section("", ["Type", "Is", "Means"], items.iter().flat_map(|item| rows(&item.aliases)).collect());
         for (class, item) in items.iter().filter_map(|item| Some((item.class.as_ref()?, item))) {
             self.section(&format!("**`{class}`** {}", item.doc), ["Member", "Type", "Means"], rows(&item.fields));
@@ -159,7 +194,12 @@ impl Page {
         logic.declared.iter().for_each(|(name, field)| field_rows(name.to_string(), field, &mut rows));
         self.section("", ["Field", "Type", "Default", "Means"], rows);
         let orders = logic.orders.iter().map(|(verb, order)| {
-            [code(verb), order.label.to_string(), order.key.clone().unwrap_or_default().into(), field_list(order.message.fields.iter().skip(2))]
+            [
+                code(verb),
+                order.label.to_string(),
+                order.key.clone().unwrap_or_default().into(),
+                field_list(order.message.fields.iter().skip(2)),
+            ]
         });
         self.section("", ["Order", "Label", "Key", "Arguments"], orders.collect());
     }

@@ -1,7 +1,9 @@
 //! `gloaming report`.
 
 use clap::Args;
-use gloaming_engine::{Catalog, Credit, Draft, Error, Mod, ModSet, Name, Names, Registry, Result, Sources, Value, record};
+use gloaming_engine::{
+    Catalog, Credit, Draft, Error, Mod, ModSet, Name, Names, Registry, Result, Sources, Value, record,
+};
 
 use crate::headless::{say, table};
 
@@ -27,7 +29,8 @@ fn replaced(mods: &ModSet, registry: &Registry) -> Result<Vec<Value>> {
         holders.insert(format!("Logic {}", logic.name).into(), logic.mods.clone());
     }
     for Mod { manifest, files, .. } in mods.iter() {
-        let is_shared = |path: &&str| ["screens/", "art/", "maps/", "colours"].iter().any(|folder| path.starts_with(folder));
+        let is_shared =
+            |path: &&str| ["screens/", "art/", "maps/", "colours"].iter().any(|folder| path.starts_with(folder));
         let mut names = Vec::from_iter(files.iter().map(|(path, _)| path).filter(is_shared).map(Name::from));
         for (_, file) in files.of_kind("patches", "ron") {
             let patches: Names<serde::de::IgnoredAny> = file.ron()?;
@@ -58,12 +61,18 @@ pub(super) fn run(catalog: &Catalog, args: &ReportArgs) -> Result<()> {
         Some(id) => draft.credits(draft.named(id)?),
         None => {
             // What a template gives is listed once, on the template.
-            let is_told = |credit: &Credit| credit.template.is_none() && credit.mod_name.as_ref().is_some_and(|name| !mods.is_base(name));
+            let is_told = |credit: &Credit| {
+                credit.template.is_none() && credit.mod_name.as_ref().is_some_and(|name| !mods.is_base(name))
+            };
             draft.templates().chain(draft.objects()).flat_map(|object| draft.credits(object)).filter(is_told).collect()
         }
     };
     let fields: Vec<Value> = serde_json::to_value(credits).and_then(serde_json::from_value).map_err(Error::new)?;
-    let parts = [("order", "Load order", order), ("replaced", "Replaced", replaced(&mods, draft.registry())?), ("fields", "Fields", fields)];
+    let parts = [
+        ("order", "Load order", order),
+        ("replaced", "Replaced", replaced(&mods, draft.registry())?),
+        ("fields", "Fields", fields),
+    ];
     if args.json {
         return say(draft.text_of(&Value::record(parts.map(|(key, _, rows)| (key, rows.into())))));
     }
@@ -76,6 +85,8 @@ pub(super) fn run(catalog: &Catalog, args: &ReportArgs) -> Result<()> {
         };
         (name.clone(), text.into())
     };
-    let in_words = |rows: Vec<Value>| Vec::from_iter(rows.iter().map(|row| Value::record(row.as_entries().unwrap_or_default().iter().map(cell))));
+    let in_words = |rows: Vec<Value>| {
+        Vec::from_iter(rows.iter().map(|row| Value::record(row.as_entries().unwrap_or_default().iter().map(cell))))
+    };
     say(parts.map(|(_, title, rows)| format!("{title}\n\n{}", table(&draft, &in_words(rows)))).join("\n\n"))
 }

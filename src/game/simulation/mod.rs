@@ -107,7 +107,8 @@ struct Wires {
 impl Simulation {
     /// Starts the thread, and waits until it has a game. `wake` is called after each reply is sent.
     pub fn spawn(catalog: Catalog, launch: Option<Launch>, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        let (jobs, replies, reports, answers, (ready, readiness)) = (channel(), channel(), channel(), channel(), channel());
+        let (jobs, replies, reports, answers, (ready, readiness)) =
+            (channel(), channel(), channel(), channel(), channel());
         let simulation = Self { jobs: jobs.0.clone(), replies: replies.1, reports: reports.1, answers: answers.1 };
         let wires = Wires { jobs, replies: replies.0, reports: reports.0, answers: answers.0 };
         let run = move || match Table::open(catalog, launch) {
@@ -151,12 +152,15 @@ impl Wires {
         let (mut delivery, mut report) = (Some(table.finish(Ok(table.opening()))), None);
         loop {
             if let Some((mut reply, mods)) = delivery.take() {
-                reply.errors.extend(mods.as_ref().and_then(|mods| self.watch(mods, &mut watching).err()).map(|error| error.to_string()));
+                reply.errors.extend(
+                    mods.as_ref().and_then(|mods| self.watch(mods, &mut watching).err()).map(|error| error.to_string()),
+                );
                 self.replies.send((reply, mods)).ok();
             }
             report.take().and_then(|report| self.reports.send(report).ok());
             wake();
-            let wait = if table.wants_ticks() { next_tick.saturating_duration_since(Instant::now()) } else { Duration::MAX };
+            let wait =
+                if table.wants_ticks() { next_tick.saturating_duration_since(Instant::now()) } else { Duration::MAX };
             delivery = match self.jobs.1.recv_timeout(wait) {
                 Ok(Job::Request(request)) => {
                     let reply = table.answer(request);
@@ -194,6 +198,8 @@ impl Wires {
         if watching.as_ref().is_none_or(|(watched, _)| *watched != folders) {
             let jobs = self.jobs.0.clone();
             *watching = Some((folders, Watcher::new(mods, Arc::new(move || drop(jobs.send(Job::FilesChanged))))?));
+            // A file may have changed since it was read, with nobody watching.
+            self.jobs.0.send(Job::FilesChanged).ok();
         }
         Ok(())
     }

@@ -44,7 +44,9 @@ impl Table {
             }
             Inquiry::Watch(words) => {
                 let lines = game.message_log().rev().map(ToString::to_string);
-                let mut lines = Vec::from_iter(lines.filter(|line| words.split_whitespace().all(|word| line.contains(word))).take(LOG_SHOWN));
+                let mut lines = Vec::from_iter(
+                    lines.filter(|line| words.split_whitespace().all(|word| line.contains(word))).take(LOG_SHOWN),
+                );
                 lines.reverse();
                 Answer::Watched(lines, game.costs())
             }

@@ -65,9 +65,12 @@ impl Shelf {
     /// Starts a game with those of the enabled mods that suit its scenario. One that would stop it is left out.
     pub fn start(&self, catalog: &Catalog, launch: &Launch) -> Result<(Game, Vec<String>)> {
         let own = launch.mods(catalog)?;
-        let suits = |name: &&Name| own.named(name).is_none() && home_of(catalog, name).is_none_or(|home| own.named(&home).is_some());
+        let suits = |name: &&Name| {
+            own.named(name).is_none() && home_of(catalog, name).is_none_or(|home| own.named(&home).is_some())
+        };
         let wanted = Vec::from_iter(self.enabled.iter().filter(suits).map(ToString::to_string));
-        let with = |more: &[String]| Launch { mods: [&launch.mods[..], more].concat(), ..launch.clone() }.start(catalog);
+        let with =
+            |more: &[String]| Launch { mods: [&launch.mods[..], more].concat(), ..launch.clone() }.start(catalog);
         if let Ok(game) = with(&wanted) {
             return Ok((game, Vec::new()));
         }
@@ -89,7 +92,8 @@ impl Shelf {
         Value::list(self.enabled.iter().chain(others).enumerate().map(|(index, name)| {
             let manifest = catalog.named().map(|each| &each.manifest).find(|manifest| manifest.name == *name);
             let refusal = self.refused.iter().find(|(other, _)| other == name).map(|(_, error)| error.to_string());
-            let needs = manifest.map(|manifest| Vec::from_iter(manifest.depends.iter().map(ToString::to_string)).join(", "));
+            let needs =
+                manifest.map(|manifest| Vec::from_iter(manifest.depends.iter().map(ToString::to_string)).join(", "));
             record! {
                 "id" => name.clone(),
                 "title" => manifest.map_or(name, |manifest| manifest.title()).clone(),

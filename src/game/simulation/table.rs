@@ -84,7 +84,9 @@ impl Table {
         let playing = launch.is_some();
         let launch = launch.unwrap_or_else(|| Launch { scenario: BACKDROP.into(), ..Launch::default() });
         // An installed mod may have taken the backdrop's name, and be broken.
-        let game = launch.start(&catalog).or_else(|error| if playing { Err(error) } else { launch.start(&bundle::catalog()?) });
+        let game = launch
+            .start(&catalog)
+            .or_else(|error| if playing { Err(error) } else { launch.start(&bundle::catalog()?) });
         let (seat, mut shelf) = (Seat { playing, ..Seat::new(game?, Some(launch))? }, Shelf::default());
         shelf.rescan(&mut catalog);
         let mods_folder = bundle::user_folder("mods").map(|folder| folder.display().to_string()).unwrap_or_default();
@@ -121,7 +123,9 @@ impl Table {
                 None => notice("There is no saved game."),
             },
             Request::Start(name) => self.start(&name)?,
-            Request::Mod(name, change) => self.shelf.change(&mut self.catalog, &name, change).map(|()| Reply::default())?,
+            Request::Mod(name, change) => {
+                self.shelf.change(&mut self.catalog, &name, change).map(|()| Reply::default())?
+            }
             Request::Set(name, value) => {
                 *ui = std::mem::take(ui).with(&name, value);
                 Reply::default()
@@ -180,7 +184,9 @@ impl Table {
         let mut launch = match self.seat.launch.clone() {
             _ if self.seat.game.mods().scenario().manifest.name != *scenario => {
                 // A screen names it, and must not be able to name a path.
-                is_listed(scenario).then_some(()).ok_or_else(|| Error::new(format!("there is no scenario `{scenario}`")))?;
+                is_listed(scenario)
+                    .then_some(())
+                    .ok_or_else(|| Error::new(format!("there is no scenario `{scenario}`")))?;
                 Launch { scenario: scenario.to_string(), ..Launch::default() }
             }
             Some(launch) => launch,

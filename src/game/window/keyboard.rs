@@ -38,7 +38,8 @@ fn pace_keys(
         let moves_focus = (workshop.is_shown || console.is_open)
             && key.state.is_pressed()
             && matches!(key.logical_key, Key::Enter | Key::Tab | Key::Escape | Key::ArrowUp | Key::ArrowDown);
-        let moves_focus = moves_focus || (key.state.is_pressed() && matches!(key.key_code, KeyCode::Backquote | KeyCode::F12));
+        let moves_focus =
+            moves_focus || (key.state.is_pressed() && matches!(key.key_code, KeyCode::Backquote | KeyCode::F12));
         if has_pressed && (is_modifier || moves_focus) {
             break;
         }

@@ -37,7 +37,9 @@ impl Plugin for LandscapePlugin {
     fn build(&self, app: &mut App) {
         let shader = Shader::from_wgsl(include_str!("landscape.wgsl"), "landscape.wgsl");
         app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a UUID is always valid");
-        app.add_plugins((Material2dPlugin::<Tones>::default(), Retouches::default())).add_systems(Startup, set_up).add_systems(Update, redraw);
+        app.add_plugins((Material2dPlugin::<Tones>::default(), Retouches::default()))
+            .add_systems(Startup, set_up)
+            .add_systems(Update, redraw);
     }
 }
 
@@ -163,7 +165,8 @@ fn mesh(scene: &Scene, atlas: &image::RgbaImage) -> Mesh {
         .with_inserted_indices(Indices::U32(indices.collect()))
 }
 
-type GpuAssets<'w> = (ResMut<'w, Assets<Image>>, ResMut<'w, Assets<Mesh>>, ResMut<'w, Assets<Tones>>, Res<'w, Retouches>);
+type GpuAssets<'w> =
+    (ResMut<'w, Assets<Image>>, ResMut<'w, Assets<Mesh>>, ResMut<'w, Assets<Tones>>, Res<'w, Retouches>);
 
 fn redraw(
     mut interface: NonSendMut<Interface>,
@@ -213,7 +216,12 @@ fn redraw(
 }
 
 impl Landscape {
-    fn upload(&self, scene: &Scene, interface: &mut Interface, (images, meshes, materials, retouches): &mut GpuAssets) -> Result {
+    fn upload(
+        &self,
+        scene: &Scene,
+        interface: &mut Interface,
+        (images, meshes, materials, retouches): &mut GpuAssets,
+    ) -> Result {
         let changes = interface.atlas_changes.replace(Vec::new());
         let before = self
             .drawn

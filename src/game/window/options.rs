@@ -51,7 +51,10 @@ impl Options {
     }
 
     pub fn save(&self) -> Result<()> {
-        crate::bundle::write_file(&path()?, ron::ser::to_string_pretty(self, Default::default()).map_err(Error::new)? + "\n")
+        crate::bundle::write_file(
+            &path()?,
+            ron::ser::to_string_pretty(self, Default::default()).map_err(Error::new)? + "\n",
+        )
     }
 
     fn as_record(&self) -> Value {

@@ -27,13 +27,16 @@ pub struct Retouches(Arc<Mutex<Vec<Retouch>>>);
 impl Plugin for Retouches {
     fn build(&self, app: &mut App) {
         app.insert_resource(self.clone());
-        app.sub_app_mut(RenderApp).insert_resource(self.clone()).add_systems(Render, write.in_set(RenderSystems::PrepareResources));
+        app.sub_app_mut(RenderApp)
+            .insert_resource(self.clone())
+            .add_systems(Render, write.in_set(RenderSystems::PrepareResources));
     }
 }
 
 impl Retouches {
     pub fn add(&self, texture: &Handle<Image>, whole: &RgbaImage, [left, top, right, bottom]: [u32; 4]) {
-        let (origin, pixels) = (Origin3d { x: left, y: top, z: 0 }, whole.view(left, top, right - left, bottom - top).to_image());
+        let (origin, pixels) =
+            (Origin3d { x: left, y: top, z: 0 }, whole.view(left, top, right - left, bottom - top).to_image());
         self.0.lock().expect("nothing panics with it").push(Retouch { texture: texture.id(), origin, pixels });
     }
 }

@@ -87,9 +87,10 @@ impl Atlas {
 
     /// Draws only the images that it lacks. After an error it is as it was.
     pub(crate) fn update(&mut self, wanted: &[Wanted]) -> Result<()> {
-        let read = wanted.par_iter().filter(|each| self.lacks(each)).map(|&(name, file, width)| {
-            Ok((name, (file.stamp(), width), Drawing::read(file, width)?))
-        });
+        let read = wanted
+            .par_iter()
+            .filter(|each| self.lacks(each))
+            .map(|&(name, file, width)| Ok((name, (file.stamp(), width), Drawing::read(file, width)?)));
         let drawings = read.collect::<Vec<Result<_>>>().into_iter().collect::<Result<Vec<_>>>()?;
         let mut places = Vec::from_iter(drawings.iter().map(|(name, _, drawing)| self.places_for(name, drawing.size)));
         let mut unplaced = Vec::from_iter(places.iter_mut().flatten().filter(|(_, place)| place.is_none()));
@@ -101,7 +102,10 @@ impl Atlas {
             return afresh.update(wanted).map(|()| *self = afresh);
         } else if shelf.bottom > MAX_HEIGHT {
             let (_, last, _) = wanted[wanted.len() - 1];
-            let cause = format!("the art needs an atlas of {WIDTH} × {} pixels, and the limit is {WIDTH} × {MAX_HEIGHT}", shelf.bottom);
+            let cause = format!(
+                "the art needs an atlas of {WIDTH} × {} pixels, and the limit is {WIDTH} × {MAX_HEIGHT}",
+                shelf.bottom
+            );
             return Err(Error::new(cause).at(last.origin()));
         }
 
@@ -126,8 +130,10 @@ impl Atlas {
 
     /// Each size of an image, with the place that it had if that still fits.
     fn places_for(&self, name: &str, full: [u32; 2]) -> Vec<([u32; 2], Option<Placed>)> {
-        let fits = |([left, top, right, bottom], _): &Placed| [right - left, bottom - top] == full.map(|side| side as f32);
-        let mut earlier = self.images.get(name).filter(|held| fits(&held.sizes[0])).into_iter().flat_map(|held| &held.sizes);
+        let fits =
+            |([left, top, right, bottom], _): &Placed| [right - left, bottom - top] == full.map(|side| side as f32);
+        let mut earlier =
+            self.images.get(name).filter(|held| fits(&held.sizes[0])).into_iter().flat_map(|held| &held.sizes);
         std::iter::successors(Some(full), |&size| half_of(size)).map(|size| (size, earlier.next().copied())).collect()
     }
 

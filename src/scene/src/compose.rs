@@ -23,7 +23,8 @@ pub(crate) struct Composer<'a> {
 
 impl<'a> Composer<'a> {
     pub fn new(art: &'a Art, size: [u32; 2], hour: f32, common: Value) -> Self {
-        let scene = Scene { size, quads: Vec::new(), colours: art.colours[0].at(hour), moves: false, missing: Vec::new() };
+        let scene =
+            Scene { size, quads: Vec::new(), colours: art.colours[0].at(hour), moves: false, missing: Vec::new() };
         Self { art, scene, common: common.with("hour", f64::from(hour)) }
     }
 

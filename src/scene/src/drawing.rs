@@ -40,7 +40,8 @@ impl Drawing {
         })?;
         let mut left = MAX_EFFORT;
         if spend(tree.root(), &mut left).is_none() {
-            let cause = format!("the image is too intricate: it may come to {MAX_EFFORT} shapes; use fewer, and fewer effects");
+            let cause =
+                format!("the image is too intricate: it may come to {MAX_EFFORT} shapes; use fewer, and fewer effects");
             return Err(Error::new(cause).at(file.origin()));
         }
         let size = tree.size();
@@ -76,10 +77,12 @@ fn spend(group: &usvg::Group, left: &mut usize) -> Option<()> {
         };
         *left = left.checked_sub(effort)?;
         let mut spent = if let usvg::Node::Group(inner) = node { spend(inner, left) } else { Some(()) };
-        node.subroots(|root| spent = spent.and_then(|()| left.checked_sub(LAYER_EFFORT)).and_then(|rest| {
-            *left = rest;
-            spend(root, left)
-        }));
+        node.subroots(|root| {
+            spent = spent.and_then(|()| left.checked_sub(LAYER_EFFORT)).and_then(|rest| {
+                *left = rest;
+                spend(root, left)
+            })
+        });
         spent?;
     }
     Some(())

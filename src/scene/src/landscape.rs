@@ -212,6 +212,7 @@ impl Art {
     pub fn landscape(&self, view: &View, camera: Camera, size: [u32; 2]) -> Scene {
         let common = record! {
             "time" => f64::from(camera.time),
+            "colours" => view.colours.clone(),
             "weather" => roll_of(&view.day.to_le_bytes()),
             "layer" => view.eye.as_ref().map(|eye| eye.layer.clone()),
             "direction" => view.eye.as_ref().map_or(Direction::N, |eye| eye.facing).name(),
@@ -231,6 +232,8 @@ impl Art {
         }
         land.figures(view);
         land.weather();
-        land.composer.finish()
+        let mut scene = land.composer.finish();
+        scene.missing.retain(|_| !view.lacks_mods);
+        scene
     }
 }

@@ -67,4 +67,3 @@ pub struct Scene {
     /// What the view asked for and no mod has, as "the patch `gate`".
     pub missing: Vec<Name>,
 }
-

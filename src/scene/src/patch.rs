@@ -136,12 +136,7 @@ impl Patches {
     }
 
     /// Returns the most images that the patch can come to.
-    fn check<'a>(
-        &'a self,
-        name: &'a Name,
-        chain: &mut Vec<&'a str>,
-        sizes: &mut Names<usize>,
-    ) -> Result<usize> {
+    fn check<'a>(&'a self, name: &'a Name, chain: &mut Vec<&'a str>, sizes: &mut Names<usize>) -> Result<usize> {
         if let Some(&size) = sizes.get(name) {
             return Ok(size);
         }

@@ -13,7 +13,10 @@ impl<'a> Walker<'a> {
     pub(super) fn check_value(&mut self, name: &str, field: &Field, given: Given) {
         match (&field.kind, given.constant()) {
             (Kind::Object, Some(Value::Text(_))) => self.check_id(Some(&given)),
-            (_, Some(value)) => drop(self.check(given.line(), field.coerce(value, &Unlinked).map_err(|error| error.about(format_args!("`{name}`"))))),
+            (_, Some(value)) => drop(self.check(
+                given.line(),
+                field.coerce(value, &Unlinked).map_err(|error| error.about(format_args!("`{name}`"))),
+            )),
             (Kind::Record(_), None) => self.check_entries(&Type::Field(field), Some(&given)),
             _ => {}
         }
@@ -28,7 +31,10 @@ impl<'a> Walker<'a> {
         };
         self.named(Some(&with), |name| match choices.iter().any(|choice| choice == name) {
             true => Ok(()),
-            false => Err(Error::unknown("choice", name, &choices).about(format_args!("this is one of {}", choices.join(", ")))),
+            false => {
+                Err(Error::unknown("choice", name, &choices)
+                    .about(format_args!("this is one of {}", choices.join(", "))))
+            }
         });
     }
 
@@ -71,7 +77,8 @@ impl<'a> Walker<'a> {
                     for (name, item) in given.entries() {
                         match name.map(|name| self.check(item.line(), registry.logic_named(&name))) {
                             Some(logic) => self.check_entries(&logic.map_or(Type::Unknown, Type::Logic), Some(&item)),
-                            None => self.check_logic(item.entries().first().map(|(_, name)| name).or(Some(&item)), Some(&item)),
+                            None => self
+                                .check_logic(item.entries().first().map(|(_, name)| name).or(Some(&item)), Some(&item)),
                         }
                     }
                 }
@@ -118,7 +125,9 @@ impl<'a> Walker<'a> {
             "Object:later" | "Logic:listen" | "Logic:ignore" => drop(self.check_message(arguments)),
             "Object:add" | "Object:remove" => self.check_logic(first, arguments.get(1)),
             "Object:step" | "Object:can_step" | "Place:towards" => {
-                first.into_iter().for_each(|&to| self.check_value("direction", registry.field(crate::SlotRef::FACING), to));
+                first
+                    .into_iter()
+                    .for_each(|&to| self.check_value("direction", registry.field(crate::SlotRef::FACING), to));
             }
             "game.order" => self.check_order(arguments),
             _ => {}

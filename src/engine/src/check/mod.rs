@@ -8,8 +8,8 @@ mod types;
 mod walk;
 
 use crate::{
-    Draft, Error, Findings, Mod, ModSet, Name, Origin, Result, Sources, declare::Unchecked, lua::Host, lua::Scope, spec,
-    view::Screens,
+    Draft, Error, Findings, Mod, ModSet, Name, Origin, Result, Sources, declare::Unchecked, lua::Host, lua::Scope,
+    spec, view::Screens,
 };
 
 /// As much of a game as its files' faults allow.
@@ -38,7 +38,8 @@ impl Survey {
             findings.add(problem.clone().located());
         }
         for (option, choice, of) in mods.iter().flat_map(Mod::choices) {
-            findings.check(draft.mechanics_for(option, &choice).map_err(|error| error.at(of.origin(&["options", option]))));
+            findings
+                .check(draft.mechanics_for(option, &choice).map_err(|error| error.at(of.origin(&["options", option]))));
         }
         Ok(Self { mods: mods.clone(), host, libraries: Scope::of(mods), draft, screens: Screens::load(mods, findings) })
     }
@@ -69,7 +70,8 @@ impl Survey {
             for (id, entry) in source.contents.iter().map(|entry| &**entry) {
                 for (path, slot) in spec::fields(registry, entry) {
                     let look = entry.get_in(&path).and_then(|value| value.as_str());
-                    let look = look.filter(|_| registry.field(slot).ui.as_deref() == Some("patch") && !findings.is_full());
+                    let look =
+                        look.filter(|_| registry.field(slot).ui.as_deref() == Some("patch") && !findings.is_full());
                     if let Some(error) = look.and_then(|look| check_patch(look, patches).err()) {
                         let keys = Vec::from_iter([id].into_iter().chain(&path).map(Name::as_str));
                         findings.add(error.about(format_args!("object `{id}`")).at(source.file.locate(&keys)));
@@ -81,13 +83,19 @@ impl Survey {
 }
 
 fn check_patch(name: &str, patches: &[Name]) -> Result<()> {
-    if name.is_empty() || patches.iter().any(|patch| patch == name) { Ok(()) } else { Err(Error::unknown("patch", name, patches)) }
+    if name.is_empty() || patches.iter().any(|patch| patch == name) {
+        Ok(())
+    } else {
+        Err(Error::unknown("patch", name, patches))
+    }
 }
 
 /// A file in a misspelt folder would be passed over in silence.
 fn check_places(subject: &Mod, findings: &mut Findings) {
     const FOLDERS: [&str; 9] = ["art", "colours", "lib", "logics", "maps", "objects", "patches", "screens", "tests"];
-    for (path, file) in subject.files.iter().filter(|(path, _)| [".lua", ".ron", ".svg", ".tmx"].iter().any(|end| path.ends_with(end))) {
+    for (path, file) in
+        subject.files.iter().filter(|(path, _)| [".lua", ".ron", ".svg", ".tmx"].iter().any(|end| path.ends_with(end)))
+    {
         if let Some((folder, _)) = path.split_once('/').filter(|(folder, _)| !FOLDERS.contains(folder)) {
             let error = Error::unknown("folder", folder, FOLDERS);
             if error.cause().ends_with('?') {

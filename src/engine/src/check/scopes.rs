@@ -55,7 +55,14 @@ pub(super) struct Scopes<'a> {
 impl<'a> Scopes<'a> {
     pub fn new() -> Self {
         let (globals_read, globals_set) = Default::default();
-        Self { locals: Vec::new(), functions: vec![Function::default()], current: FILE, writes: Vec::new(), globals_read, globals_set }
+        Self {
+            locals: Vec::new(),
+            functions: vec![Function::default()],
+            current: FILE,
+            writes: Vec::new(),
+            globals_read,
+            globals_set,
+        }
     }
 
     /// `close` forgets the locals that are declared after this.
@@ -85,7 +92,11 @@ impl<'a> Scopes<'a> {
             function.escapes |= !is_called;
             function.callers.push(self.current);
         }
-        Known { kind: local.known.kind.clone(), root: local.known.root.clone().or(Some((name, local.owner))), function: None }
+        Known {
+            kind: local.known.kind.clone(),
+            root: local.known.root.clone().or(Some((name, local.owner))),
+            function: None,
+        }
     }
 
     pub fn assign(&mut self, name: Name, line: usize) {
@@ -110,7 +121,8 @@ impl<'a> Scopes<'a> {
     /// The name and line of each variable that is made while the file loads, and changed after that.
     pub fn hidden_state(&self) -> impl Iterator<Item = (&Name, usize)> {
         let mut runs_in_play = Vec::from_iter(self.functions.iter().map(|function| function.escapes));
-        let is_next = |runs: &[bool], index: usize| !runs[index] && self.functions[index].callers.iter().any(|&by| runs[by]);
+        let is_next =
+            |runs: &[bool], index: usize| !runs[index] && self.functions[index].callers.iter().any(|&by| runs[by]);
         while let Some(index) = (0..self.functions.len()).find(|&index| is_next(&runs_in_play, index)) {
             runs_in_play[index] = true;
         }

@@ -7,7 +7,21 @@ use crate::{
 };
 
 const ROOTS: [&str; 15] = [
-    "player", "eye", "here", "it", "sighted", "orders", "ui", "game", "facts", "news", "report", "chronicle", "shell", "number", "digit",
+    "player",
+    "eye",
+    "here",
+    "it",
+    "sighted",
+    "orders",
+    "ui",
+    "game",
+    "facts",
+    "news",
+    "report",
+    "chronicle",
+    "shell",
+    "number",
+    "digit",
 ];
 
 pub(super) fn check(survey: &Survey, subject: &Mod, patches: &[Name], findings: &mut Findings) {
@@ -92,7 +106,9 @@ impl Checker<'_> {
             }
             Gadget::Each { of, gadgets, .. } => self.for_rows(of, |checker| checker.all(gadgets)),
             Gadget::Table { of, columns } => {
-                self.for_rows(of, |checker| checker.texts(columns.iter().flat_map(|column| [&column.title, &column.text])));
+                self.for_rows(of, |checker| {
+                    checker.texts(columns.iter().flat_map(|column| [&column.title, &column.text]))
+                });
             }
             Gadget::Fragments { slot, of } => {
                 self.slots.push(slot.clone());
@@ -137,7 +153,11 @@ impl Checker<'_> {
         let Some(file) = self.survey.mods.file(&path) else { fail!("`{call}` would be in {path}, which no mod has") };
         let text = file.text()?;
         let words = || text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        if words().any(|word| word == call) { Ok(()) } else { Err(Error::unknown("handler", call, words()).about(path)) }
+        if words().any(|word| word == call) {
+            Ok(())
+        } else {
+            Err(Error::unknown("handler", call, words()).about(path))
+        }
     }
 
     fn argument(&mut self, value: &Value) {
@@ -172,8 +192,11 @@ impl Checker<'_> {
     }
 
     fn path(&self, path: &[&str]) -> Result<()> {
-        let follow = |from, rest: &[&str]| rest.iter().try_fold(from, |kind, name| self.survey.member(&kind, name)).map(drop);
-        let among = |kind, name: &str, known: &[&str]| if known.contains(&name) { Ok(()) } else { Err(Error::unknown(kind, name, known)) };
+        let follow =
+            |from, rest: &[&str]| rest.iter().try_fold(from, |kind, name| self.survey.member(&kind, name)).map(drop);
+        let among = |kind, name: &str, known: &[&str]| {
+            if known.contains(&name) { Ok(()) } else { Err(Error::unknown(kind, name, known)) }
+        };
         match (path, &self.columns) {
             (["player" | "eye" | "it", rest @ ..], _) => follow(Type::Object, rest),
             (["here", rest @ ..], _) => follow(self.survey.place_type(), rest),
@@ -182,7 +205,9 @@ impl Checker<'_> {
                 self.survey.draft.registry().check_verb(verb)?;
                 rest.iter().try_for_each(|name| among("member of an order", name, &["allowed", "hint", "refused"]))
             }
-            (["row", name, ..], Some(columns)) => among("column", name, &Vec::from_iter(columns.iter().map(Name::as_str))),
+            (["row", name, ..], Some(columns)) => {
+                among("column", name, &Vec::from_iter(columns.iter().map(Name::as_str)))
+            }
             (["row", ..], _) => Ok(()),
             _ => among("root of a binding", path[0], &ROOTS),
         }

@@ -85,7 +85,11 @@ impl<'a> Given<'a> {
                 if entries.iter().all(|(name, _)| name.is_none()) {
                     return Some(Value::list(entries.into_iter().map(|(_, item)| item)));
                 }
-                entries.into_iter().map(|(name, item)| Some((name?, item))).collect::<Option<Vec<_>>>().map(Value::record)
+                entries
+                    .into_iter()
+                    .map(|(name, item)| Some((name?, item)))
+                    .collect::<Option<Vec<_>>>()
+                    .map(Value::record)
             }
         }
     }

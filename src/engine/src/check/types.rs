@@ -74,20 +74,27 @@ impl Survey {
                 logic.slot(name).map(|_| Type::Field(&logic.declared[name]))?
             }
             (Type::Message(message), ..) => {
-                let unknown = || Error::unknown("field", name, message.fields.keys()).about(format_args!("`{}`", message.name));
+                let unknown =
+                    || Error::unknown("field", name, message.fields.keys()).about(format_args!("`{}`", message.name));
                 Type::Field(message.fields.get(name).ok_or_else(unknown)?)
             }
             (Type::Field(field), ..) => match &field.kind {
                 Kind::Record(_) => Type::Field(field.inner(name)?),
                 Kind::Flags(flags) => among("flag", name, flags).map(|()| Type::Unknown)?,
-                Kind::Bool | Kind::Int | Kind::Number | Kind::List(_) => fail!("`{name}` is looked for in something that has no fields"),
+                Kind::Bool | Kind::Int | Kind::Number | Kind::List(_) => {
+                    fail!("`{name}` is looked for in something that has no fields")
+                }
                 _ => Type::Unknown,
             },
-            (Type::Library(library, members), ..) => among(&format!("member of `{library}`"), name, members).map(|()| Type::Unknown)?,
+            (Type::Library(library, members), ..) => {
+                among(&format!("member of `{library}`"), name, members).map(|()| Type::Unknown)?
+            }
             (Type::Global(global), ..) if global == "game" && name == "players" => Type::Objects,
             (Type::Global(global), ..) => {
                 // `field` has no members of its own: it makes them as they are asked for.
-                if let Some(members) = self.host.globals(Some(global)).filter(|members| !members.is_empty() && global != "_G") {
+                if let Some(members) =
+                    self.host.globals(Some(global)).filter(|members| !members.is_empty() && global != "_G")
+                {
                     among(&format!("member of `{global}`"), name, &members)?;
                 }
                 Type::Global(format!("{global}.{name}").into())

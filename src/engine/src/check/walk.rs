@@ -2,7 +2,10 @@
 
 use full_moon::{
     LuaVersion,
-    ast::{BinOp, Block, Call, Expression, Field as Entry, FunctionBody, Index, LastStmt, Parameter, Prefix, Stmt, Suffix, Var},
+    ast::{
+        BinOp, Block, Call, Expression, Field as Entry, FunctionBody, Index, LastStmt, Parameter, Prefix, Stmt, Suffix,
+        Var,
+    },
 };
 
 use super::{
@@ -13,28 +16,47 @@ use super::{
 };
 use crate::{Error, File, Findings, LogicId, MessageSpec, Mod, Name, Origin, Result, stem};
 
-const ABSENT: [&str; 10] = ["collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadstring", "os", "setfenv"];
+const ABSENT: [&str; 10] =
+    ["collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadstring", "os", "setfenv"];
 const CHANGING: [&str; 6] = ["table.insert", "table.remove", "table.sort", "table.clear", "rawset", "setmetatable"];
 /// The tree is walked by recursion, and Luau's own parser takes any length of `a + b + …`.
 const MAX_DEPTH: usize = 2000;
 
 pub(super) fn check_lua(survey: &Survey, subject: &Mod, findings: &mut Findings) {
-    let is_run = |path: &str| ["logics", "lib", "screens", "tests"].iter().any(|folder| stem(path, folder, "lua").is_some());
+    let is_run =
+        |path: &str| ["logics", "lib", "screens", "tests"].iter().any(|folder| stem(path, folder, "lua").is_some());
     let files = Vec::from_iter(subject.files.iter().filter(|(path, _)| is_run(path)));
     let all_text = String::from_iter(files.iter().filter_map(|(_, file)| file.text().ok()));
     // An object may be spawned with that id, or belong to a mod that is not here.
     let may_be_an_id = |id: &str| !subject.manifest.optional.is_empty() || all_text.contains(&format!("id = \"{id}\""));
     for (path, file) in files {
         let (mod_name, is_test) = (subject.manifest.name.as_str(), path.starts_with("tests/"));
-        let (Some(_), Ok(text)) = (findings.check(survey.host.compile(file, mod_name, true)), file.text()) else { continue };
+        let (Some(_), Ok(text)) = (findings.check(survey.host.compile(file, mod_name, true)), file.text()) else {
+            continue;
+        };
         if let Some(name) = stem(path, "lib", "lua") {
-            findings.check(survey.host.members_of_library(mod_name, &name.replace('/', ".")).map_err(|error| error.at(file.origin())));
+            findings.check(
+                survey
+                    .host
+                    .members_of_library(mod_name, &name.replace('/', "."))
+                    .map_err(|error| error.at(file.origin())),
+            );
         }
         // Luau has taken it, so any complaint here is about syntax that `full_moon` has yet to learn.
         let tree = full_moon::parse_fallible(&text, LuaVersion::luau()).into_ast();
         let lines = Vec::from_iter(text.lines());
         let (handlers, scopes) = (handlers_in(survey, file), Scopes::new());
-        let mut walker = Walker { survey, mod_name, may_be_an_id: &may_be_an_id, file, lines, handlers, scopes, depth: 0, errors: Vec::new() };
+        let mut walker = Walker {
+            survey,
+            mod_name,
+            may_be_an_id: &may_be_an_id,
+            file,
+            lines,
+            handlers,
+            scopes,
+            depth: 0,
+            errors: Vec::new(),
+        };
         walker.block(tree.nodes(), |_| {});
         walker.report(is_test, findings);
     }
@@ -76,14 +98,22 @@ impl<'a> Walker<'a> {
         for (name, line) in self.scopes.globals_read.iter().filter(|(name, _)| !known.contains(name)) {
             let locals = self.lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
             let error = match ABSENT.contains(&name.as_str()) {
-                true => Error::new(format!("`{name}` is not in the sandbox; a mod has no files, clock or loading of code")),
-                false => Error::unknown("variable", name, known.iter().map(Name::as_str).chain(locals.filter(|word| word != name))),
+                true => {
+                    Error::new(format!("`{name}` is not in the sandbox; a mod has no files, clock or loading of code"))
+                }
+                false => Error::unknown(
+                    "variable",
+                    name,
+                    known.iter().map(Name::as_str).chain(locals.filter(|word| word != name)),
+                ),
             };
             findings.insist(error.at(at(*line)));
         }
         if !is_test {
             for (name, line) in self.scopes.hidden_state() {
-                let cause = format!("`{name}` is changed in play, and would not be saved or undone; keep it in a field of `data`");
+                let cause = format!(
+                    "`{name}` is changed in play, and would not be saved or undone; keep it in a field of `data`"
+                );
                 findings.add(Error::new(cause).at(at(line)));
             }
             self.errors.into_iter().for_each(|error| findings.add(error));
@@ -145,7 +175,10 @@ impl<'a> Walker<'a> {
                 choice.else_block().into_iter().for_each(|block| self.block(block, |_| {}));
             }
             Stmt::NumericFor(repeat) => {
-                [repeat.start(), repeat.end()].into_iter().chain(repeat.step()).for_each(|value| drop(self.value(value)));
+                [repeat.start(), repeat.end()]
+                    .into_iter()
+                    .chain(repeat.step())
+                    .for_each(|value| drop(self.value(value)));
                 self.block_with([(word(repeat.index_variable()), Known::default())], repeat.block());
             }
             Stmt::GenericFor(repeat) => {
@@ -175,8 +208,15 @@ impl<'a> Walker<'a> {
     }
 
     fn function(&mut self, function: usize, body: &FunctionBody, is_method: bool, keys: Keys) {
-        let names = body.parameters().iter().filter_map(|each| if let Parameter::Name(name) = each { Some(word(name)) } else { None });
-        let known = self.parameters(line_of(body), keys).map(Known::from).into_iter().chain(std::iter::repeat_with(Known::default));
+        let names = body
+            .parameters()
+            .iter()
+            .filter_map(|each| if let Parameter::Name(name) = each { Some(word(name)) } else { None });
+        let known = self
+            .parameters(line_of(body), keys)
+            .map(Known::from)
+            .into_iter()
+            .chain(std::iter::repeat_with(Known::default));
         let outer = std::mem::replace(&mut self.scopes.current, function);
         self.block_with(is_method.then(|| "self".into()).into_iter().chain(names).zip(known), body.block());
         self.scopes.current = outer;
@@ -186,7 +226,8 @@ impl<'a> Walker<'a> {
     fn parameters(&self, line: usize, [outer, key]: Keys) -> [Type<'a>; 2] {
         let is_alone = self.lines.get(line - 1).is_some_and(|text| text.matches("function").count() == 1);
         let name = if matches!(key, "check" | "run") { outer } else { key };
-        let uses = Vec::from_iter(self.handlers.iter().filter(|each| each.0 == line && (is_alone || each.2.name == name)));
+        let uses =
+            Vec::from_iter(self.handlers.iter().filter(|each| each.0 == line && (is_alone || each.2.name == name)));
         let Some(&&(_, logic, message)) = uses.first() else { return Default::default() };
         let logic = uses.iter().all(|each| each.1 == logic).then_some(Type::Logic(logic));
         let message = uses.iter().all(|each| std::ptr::eq(each.2, message)).then_some(Type::Message(message));
@@ -199,7 +240,9 @@ impl<'a> Walker<'a> {
             Var::Expression(path) => {
                 let Known { kind, root, .. } = self.chain(path.prefix(), path.suffixes());
                 self.scopes.write_within(root, line_of(target));
-                if let (Type::Field(field), Some(value), Some(Suffix::Index(Index::Dot { name, .. }))) = (kind, value, path.suffixes().last()) {
+                if let (Type::Field(field), Some(value), Some(Suffix::Index(Index::Dot { name, .. }))) =
+                    (kind, value, path.suffixes().last())
+                {
                     self.check_value(&word(name), field, Given::of(value));
                 }
             }
@@ -239,10 +282,14 @@ impl<'a> Walker<'a> {
             Expression::Var(Var::Name(name)) => return self.scopes.read(word(name), line_of(name), false),
             Expression::Var(Var::Expression(path)) => return self.chain(path.prefix(), path.suffixes()),
             Expression::FunctionCall(call) => return self.chain(call.prefix(), call.suffixes()),
-            Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => return self.value(expression),
+            Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => {
+                return self.value(expression);
+            }
             Expression::BinaryOperator { lhs, binop, rhs } => match (self.value(lhs), binop, self.value(rhs)) {
                 (_, BinOp::And(_), right) => return right,
-                (left, BinOp::TwoEqual(_) | BinOp::TildeEqual(_), _) => self.check_comparison(&left.kind, Given::of(rhs)),
+                (left, BinOp::TwoEqual(_) | BinOp::TildeEqual(_), _) => {
+                    self.check_comparison(&left.kind, Given::of(rhs))
+                }
                 _ => {}
             },
             Expression::UnaryOperator { expression, .. } => drop(self.value(expression)),
@@ -251,7 +298,11 @@ impl<'a> Walker<'a> {
                 self.function(index, function.body(), false, keys);
             }
             Expression::IfExpression(choice) => {
-                let others = choice.else_if_expressions().into_iter().flatten().flat_map(|other| [other.condition(), other.expression()]);
+                let others = choice
+                    .else_if_expressions()
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|other| [other.condition(), other.expression()]);
                 let parts = [choice.condition(), choice.if_expression(), choice.else_expression()];
                 parts.into_iter().chain(others).for_each(|part| drop(self.value(part)));
             }
@@ -265,14 +316,17 @@ impl<'a> Walker<'a> {
     fn chain<'s>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'s Suffix>) -> Known<'a> {
         let mut suffixes = suffixes.peekable();
         let mut known = match prefix {
-            Prefix::Name(name) => self.scopes.read(word(name), line_of(name), matches!(suffixes.peek(), Some(Suffix::Call(_)))),
+            Prefix::Name(name) => {
+                self.scopes.read(word(name), line_of(name), matches!(suffixes.peek(), Some(Suffix::Call(_))))
+            }
             Prefix::Expression(inner) => self.value(inner),
             _ => Known::default(),
         };
         for suffix in suffixes {
             match suffix {
                 Suffix::Index(Index::Dot { name, .. }) => {
-                    known.kind = self.check(line_of(name), self.survey.member(&known.kind, &word(name))).unwrap_or_default();
+                    known.kind =
+                        self.check(line_of(name), self.survey.member(&known.kind, &word(name))).unwrap_or_default();
                 }
                 Suffix::Index(Index::Brackets { expression, .. }) => {
                     self.value(expression);
@@ -285,7 +339,8 @@ impl<'a> Walker<'a> {
                 Suffix::Call(Call::MethodCall(call)) => {
                     let name = word(call.name());
                     self.check(line_of(call.name()), self.survey.check_method(&known.kind, &name));
-                    known = self.call(&format!("{}:{name}", known.kind.class()), &Given::all(call.args()), line_of(suffix));
+                    known =
+                        self.call(&format!("{}:{name}", known.kind.class()), &Given::all(call.args()), line_of(suffix));
                 }
                 _ => {}
             }

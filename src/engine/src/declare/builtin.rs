@@ -106,12 +106,18 @@ pub(super) fn messages() -> impl Iterator<Item = (&'static str, MessageDeclarati
         ("migrate", migrate),
         ("start", plain("To all, when a new game has all its objects.")),
         ("update", plain("To each `active` object, on each tick.")),
-        ("try_leave", step("Before a step: to the mover, then the terrain and objects of the cell left. A refusal stops it.")),
+        (
+            "try_leave",
+            step("Before a step: to the mover, then the terrain and objects of the cell left. A refusal stops it."),
+        ),
         ("try_enter", step("The same, for the cell entered.")),
         ("left", step("After a step: to the mover, then the terrain and objects of the cell left.")),
         ("entered", step("The same, for the cell entered.")),
         ("step_cost", step_cost.with("cost", told("int", "In the rules' units of time.").with("min", 1))),
-        ("dusk", plain("To all, first of a night's three. A refusal keeps the day. If it ends the game, no night falls.")),
+        (
+            "dusk",
+            plain("To all, first of a night's three. A refusal keeps the day. If it ends the game, no night falls."),
+        ),
         ("night", plain("To all, once the day has advanced.")),
         ("dawn", plain("To all, after the night's delayed messages.")),
         ("input", input),
@@ -119,7 +125,9 @@ pub(super) fn messages() -> impl Iterator<Item = (&'static str, MessageDeclarati
         ("look", look),
     ]
     .into_iter()
-    .map(|(name, record)| (name, MessageDeclaration::read(&record, |fields| Ok(parse(fields))).expect("it is a record")))
+    .map(|(name, record)| {
+        (name, MessageDeclaration::read(&record, |fields| Ok(parse(fields))).expect("it is a record"))
+    })
 }
 
 /// A map cell is a record like any other, so the same checks and write-through serve it.

@@ -76,7 +76,9 @@ impl Registry {
     fn add_semantic(&mut self, name: &Name, field: &Field) -> Result<()> {
         if let Some(slot) = self.semantic(name) {
             if !field.has_shape_of(self.field(slot)) {
-                fail!("the semantic `{name}` is already registered with another type; bind it with `field.semantic`, or rename it");
+                fail!(
+                    "the semantic `{name}` is already registered with another type; bind it with `field.semantic`, or rename it"
+                );
             }
             return Ok(());
         }
@@ -104,13 +106,17 @@ impl Registry {
         for field in declaration.data.values().filter(|field| field.kind != Kind::Semantic) {
             if let Some(semantic) = &field.semantic {
                 let registered = self.register(semantic, field, declaration);
-                if findings.check(registered.map_err(|error| blame(error.at(declaration.origin_of(field)), declaration))).is_none() {
+                if findings
+                    .check(registered.map_err(|error| blame(error.at(declaration.origin_of(field)), declaration)))
+                    .is_none()
+                {
                     findings.doubt(semantic);
                 }
             }
         }
         for (name, message) in &declaration.messages {
-            let origin = message.fields.values().next().map_or(declaration.origin.clone(), |first| declaration.origin_of(first));
+            let origin =
+                message.fields.values().next().map_or(declaration.origin.clone(), |first| declaration.origin_of(first));
             let added = self.add_message(name, message, &declaration.mod_name);
             if findings.check(added.map_err(|error| blame(error.at(origin), declaration))).is_none() {
                 findings.doubt(name);
@@ -168,7 +174,9 @@ impl Registry {
             }
         }
         for field in version.messages.values().flat_map(|message| message.fields.values()) {
-            findings.check(self.check_references(field).map_err(|error| blame(error.at(version.origin_of(field)), version)));
+            findings.check(
+                self.check_references(field).map_err(|error| blame(error.at(version.origin_of(field)), version)),
+            );
         }
         for needed in &version.needs {
             logic.needs.extend(findings.check(self.logic_named(needed).map_err(|error| blame(error, version))));
@@ -192,7 +200,8 @@ impl Registry {
         }
         for (verb, order) in &version.orders {
             let earlier = earlier_orders.get(verb);
-            let placed = |error: Error| blame(error.about(format_args!("order `{verb}`")).at(order.run.1.clone()), version);
+            let placed =
+                |error: Error| blame(error.about(format_args!("order `{verb}`")).at(order.run.1.clone()), version);
             let Some(message) = findings.check(self.order_message(verb, order).map_err(placed)) else {
                 findings.doubt(verb);
                 continue;
@@ -261,7 +270,6 @@ impl Registry {
         }
         message_spec(verb, fields, None).map(Rc::new)
     }
-
 }
 
 fn message_spec(name: &Name, fields: Names<Field>, id: Option<MessageId>) -> Result<MessageSpec> {

@@ -100,11 +100,19 @@ impl Logic {
     }
 
     /// Each of its handlers and of those that they replaced, with the message or order that it gets.
-    pub(crate) fn all_handlers<'a>(&'a self, registry: &'a Registry) -> impl Iterator<Item = (&'a MessageSpec, &'a Handler)> {
-        let of_messages = registry.messages().zip(&self.handlers).filter_map(|(message, handler)| Some((message, handler.as_ref()?)));
-        let of_orders = self.orders.values().flat_map(|order| order.check.iter().chain([&order.run]).map(|side| (&order.message, side)));
+    pub(crate) fn all_handlers<'a>(
+        &'a self,
+        registry: &'a Registry,
+    ) -> impl Iterator<Item = (&'a MessageSpec, &'a Handler)> {
+        let of_messages =
+            registry.messages().zip(&self.handlers).filter_map(|(message, handler)| Some((message, handler.as_ref()?)));
+        let of_orders = self
+            .orders
+            .values()
+            .flat_map(|order| order.check.iter().chain([&order.run]).map(|side| (&order.message, side)));
         of_messages.chain(of_orders).flat_map(|(message, last)| {
-            std::iter::successors(Some(last), |handler| handler.previous.as_ref()).map(|handler| (&**message, &**handler))
+            std::iter::successors(Some(last), |handler| handler.previous.as_ref())
+                .map(|handler| (&**message, &**handler))
         })
     }
 
@@ -245,7 +253,9 @@ impl Registry {
     pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
         fn are_alike(ours: &Field, theirs: &Field) -> bool {
             let limits = |field: &Field| (field.min, field.max, field.with.clone());
-            let names = |field: &Field| if let Kind::Record(fields) = &field.kind { fields.keys().cloned().collect() } else { Vec::new() };
+            let names = |field: &Field| {
+                if let Kind::Record(fields) = &field.kind { fields.keys().cloned().collect() } else { Vec::new() }
+            };
             ours.has_shape_of(theirs)
                 && ours.walk().iter().zip(theirs.walk()).all(|(a, b)| limits(a) == limits(b) && names(a) == names(b))
         }
@@ -270,4 +280,3 @@ impl Registry {
         &self.messages[id.into().0 as usize]
     }
 }
-

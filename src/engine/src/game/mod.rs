@@ -1,5 +1,6 @@
 //! A running game: a world, and the handlers that act on it.
 
+mod adopt;
 mod amend;
 mod deliver;
 pub(crate) mod fuel;

@@ -2,10 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{
-    Draft, Findings, Game, ModSet, Name, ObjectId, Result, SlotRef, Source, Sources, Value, lua::Host, view::Screens,
-    world::Identity,
-};
+use crate::{Draft, Findings, Game, ModSet, Result, Source, Sources, lua::Host, view::Screens};
 
 /// What a reload took up.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,82 +73,12 @@ impl Game {
         let mut after = Sources { objects: Vec::new(), maps: before.maps.clone() };
         for each in mods.iter() {
             for (_, file) in each.files.of_kind("objects", "ron") {
-                let is_same = |old: &&Source<_>| old.file.shown == file.shown && old.file.bytes().ok() == file.bytes().ok();
+                let is_same =
+                    |old: &&Source<_>| old.file.shown == file.shown && old.file.bytes().ok() == file.bytes().ok();
                 let known = before.objects.iter().find(is_same).map(|old| old.contents.clone());
                 after.objects.push(Source::new(each, file, known.map_or_else(|| file.entries(), Ok)?));
             }
         }
         Ok([before, after])
-    }
-
-    /// Makes the changes that lead from `old` to `new`.
-    fn adopt(&mut self, old: &Draft, new: &Draft, kept: &mut Vec<String>) -> Result<()> {
-        let described = |draft: &Draft| Vec::from_iter(draft.templates().chain(draft.objects()));
-        for id in described(old).into_iter().map(|object| old.id(object)).filter(|id| new.find(id).is_none()) {
-            self.find(id).filter(|&object| self.exists(object)).map(|object| self.despawn(object)).transpose()?;
-        }
-        let mut pairs = Vec::new();
-        for now in described(new) {
-            let (was, held) = (old.find(new.id(now)), self.find(new.id(now)));
-            match held {
-                // What play has despawned stays gone. What a file dropped and has again comes back.
-                Some(object) if self.exists(object) || was.is_none() => pairs.push((was, now, object)),
-                None => pairs.push((None, now, self.claim(Some(new.id(now)))?)),
-                Some(_) => {}
-            }
-        }
-        let mut known = Vec::new();
-        for &(was, now, object) in &pairs {
-            known.push(self.adopt_logics(object, was.map(|was| (old, was)), (new, now))?);
-        }
-        for &(was, now, object) in &pairs {
-            let registry = self.registry().clone();
-            let own = new.logics_of(now).iter().flat_map(|&logic| registry.logic(logic).fields.values());
-            for &slot in SlotRef::UNIVERSAL.iter().chain(own) {
-                let plain = |world: &crate::World, object| world.value(object, slot).map(|value| world.plain(value));
-                let (before, after) = (was.and_then(|was| plain(old, was)), plain(new, now).unwrap_or_default());
-                let Some(held) = (before.as_ref() != Some(&after)).then(|| plain(self, object)).flatten() else { continue };
-                let mut is_whole = true;
-                let merged = before.map_or(after.clone(), |before| merged(&before, &after, &held, &mut is_whole));
-                self.write(object, slot, merged).map_err(|error| error.about(format_args!("object `{}`", new.id(now))))?;
-                let name = format!("{}.{}", new.id(now), registry.slot_name(slot));
-                kept.extend((!is_whole && !kept.contains(&name)).then_some(name));
-            }
-        }
-        pairs.into_iter().zip(known).try_for_each(|((.., object), known)| self.greet(object, known))
-    }
-
-    /// Returns how many of the object's Logics it had before.
-    fn adopt_logics(&mut self, object: ObjectId, old: Option<(&Draft, ObjectId)>, (new, now): (&Draft, ObjectId)) -> Result<usize> {
-        let (had, has) = (old.map_or(&[][..], |(old, was)| old.logics_of(was)), new.logics_of(now));
-        for logic in had.iter().filter(|logic| !has.contains(logic)) {
-            if self.logics_of(object).contains(logic) {
-                self.remove_logic(object, &new.registry().logic(*logic).name)?;
-            }
-        }
-        let template = new.template(now).and_then(|template| self.find(new.id(template)));
-        let (is_template, known) = (new.is_template(now), self.logics_of(object).len());
-        let is_as_it_was = self.exists(object) && (self.template(object), self.is_template(object)) == (template, is_template);
-        if !is_as_it_was || had != has {
-            let mut identity = Identity { template, is_template, ..self.find_identity(object).cloned().unwrap_or_default() };
-            has.iter().filter(|logic| !had.contains(logic)).for_each(|&logic| self.include_logic(&mut identity.logics, logic));
-            self.reshape(object, Some(identity), None)?;
-        }
-        Ok(known)
-    }
-}
-
-/// `held`, with each part that went from `before` to `after` in a file, unless play has changed that part too.
-fn merged(before: &Value, after: &Value, held: &Value, is_whole: &mut bool) -> Value {
-    match held {
-        _ if held == before || held == after => after.clone(),
-        Value::Record(entries) => {
-            let entry = |(name, item): &(Name, Value)| (name.clone(), merged(before.entry(name), after.entry(name), item, is_whole));
-            Value::record(entries.iter().map(entry))
-        }
-        _ => {
-            *is_whole &= before == after;
-            held.clone()
-        }
     }
 }

@@ -25,7 +25,9 @@ impl fmt::Display for Logged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Heard { message, logic, day, times, fields, refused, failed } = &self.heard;
         write!(f, "day {day}  {}{message} → {}.{logic}", "  ".repeat(self.depth), self.object)?;
-        for (name, value) in fields.as_entries().unwrap_or_default().iter().filter(|(_, value)| value.as_str() != Some("")) {
+        for (name, value) in
+            fields.as_entries().unwrap_or_default().iter().filter(|(_, value)| value.as_str() != Some(""))
+        {
             let shown = value.as_str().map_or_else(|| serde_json::to_string(value).unwrap_or_default(), Into::into);
             write!(f, " {name}={shown:.MAX_SHOWN$}")?;
         }

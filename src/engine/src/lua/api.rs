@@ -75,8 +75,14 @@ const PLACE: &[(&str, Native)] =
 
 /// Each of the API's functions and properties, after the global or the type that has it.
 pub fn api_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let tables =
-        [("world", WORLD), ("game", GAME), ("game", GAME_PROPERTIES), ("Object", OBJECT), ("Logic", LOGIC), ("Place", PLACE)];
+    let tables = [
+        ("world", WORLD),
+        ("game", GAME),
+        ("game", GAME_PROPERTIES),
+        ("Object", OBJECT),
+        ("Logic", LOGIC),
+        ("Place", PLACE),
+    ];
     let natives = tables.into_iter().flat_map(|(owner, natives)| natives.iter().map(move |(name, _)| (owner, *name)));
     natives.chain([("Message", "refuse")])
 }

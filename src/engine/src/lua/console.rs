@@ -101,14 +101,16 @@ impl Game {
 
     fn members_after(&mut self, expression: &str, wants_methods: bool) -> Vec<Name> {
         let look = |game: &mut Self| {
-            let (globals, source) = (game.console_globals()?, format!("return {{ typeof({expression}), __members({expression}) }}"));
+            let (globals, source) =
+                (game.console_globals()?, format!("return {{ typeof({expression}), __members({expression}) }}"));
             let chunk = game.lua.compile_in(&source, SHOWN, &globals)?;
             let found = with_fuel(FILE_STEPS, false, || call::run_script(game, &chunk))?;
             let found = found.as_table().ok_or_else(|| Error::new("it is not an expression"))?;
             Ok((found.get::<String>(1)?, found.get::<Vec<String>>(2)?))
         };
         let Ok((kind, fields)) = self.preview(look) else { return Vec::new() };
-        let is_owner = |owner: &str| if wants_methods { owner.eq_ignore_ascii_case(&kind) } else { owner == expression };
+        let is_owner =
+            |owner: &str| if wants_methods { owner.eq_ignore_ascii_case(&kind) } else { owner == expression };
         let of_api = api_names().filter(|(owner, _)| is_owner(owner)).map(|(_, name)| name.into());
         of_api.chain(fields.into_iter().map(Name::from).filter(|_| !wants_methods)).collect()
     }
@@ -155,8 +157,10 @@ impl World {
             return format!("{}, which has been despawned", self.id(object));
         }
         let registry = self.registry();
-        let universal = SlotRef::UNIVERSAL.map(|slot| (registry.slot_name(slot), self.value(object, slot).cloned().into()));
-        let logics = self.logics_of(object).iter().map(|&id| (registry.logic(id).name.to_string(), self.fields(object, id)));
+        let universal =
+            SlotRef::UNIVERSAL.map(|slot| (registry.slot_name(slot), self.value(object, slot).cloned().into()));
+        let logics =
+            self.logics_of(object).iter().map(|&id| (registry.logic(id).name.to_string(), self.fields(object, id)));
         format!("{} {}", self.id(object), self.spell(&Value::record(universal.into_iter().chain(logics)), 0))
     }
 
@@ -174,7 +178,7 @@ impl World {
         let (line, indent) = (items.join(", "), "  ".repeat(depth));
         match line.len() {
             0 => "{}".into(),
-            ..=LINE_WIDTH => format!("{{ {line} }}"),
+            1..=LINE_WIDTH => format!("{{ {line} }}"),
             _ => format!("{{\n{indent}  {},\n{indent}}}", items.join(&format!(",\n{indent}  "))),
         }
     }

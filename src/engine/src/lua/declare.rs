@@ -74,7 +74,9 @@ impl Reader<'_> {
         for (name, record) in self.get::<Value>(table, "messages")?.entries()? {
             let subject = format!("message `{name}`");
             let message = MessageDeclaration::read(record, |fields| self.fields(fields, &subject));
-            logic.messages.extend(self.check(name, message.map_err(|error| error.about(subject))).map(|read| (name.clone(), read)));
+            logic.messages.extend(
+                self.check(name, message.map_err(|error| error.about(subject))).map(|read| (name.clone(), read)),
+            );
         }
         for (message, handler) in section(table, "on")? {
             let handler = self.handler(&handler).map_err(|error| error.about(format_args!("on.{message}")));
@@ -126,7 +128,10 @@ impl Reader<'_> {
         };
         let info = function.info();
         let file = info.source.as_deref().and_then(|source| source.strip_prefix('=')).unwrap_or(&self.origin.file);
-        Ok((Body::Lua(LuaHandler::new(self.lua, function, self.account)?), Origin { file: file.into(), line: info.line_defined }))
+        Ok((
+            Body::Lua(LuaHandler::new(self.lua, function, self.account)?),
+            Origin { file: file.into(), line: info.line_defined },
+        ))
     }
 
     fn get<T: FromValue>(&self, table: &Table, key: &str) -> Result<T> {

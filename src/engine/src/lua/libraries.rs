@@ -13,7 +13,9 @@ pub(super) fn key(of: &Mod, name: &str) -> String {
 fn libraries<'a>(mods: impl IntoIterator<Item = &'a Mod>) -> Names<Name> {
     let mut all = Names::default();
     for each in mods {
-        for name in each.files.of_kind("lib", "lua").map(|(name, _)| name).chain(each.libraries.iter().map(|each| each.0)) {
+        for name in
+            each.files.of_kind("lib", "lua").map(|(name, _)| name).chain(each.libraries.iter().map(|each| each.0))
+        {
             let key = Name::from(key(each, name));
             all.entry(name.replace('/', ".").into()).or_insert(key.clone());
             all.insert(key.clone(), key);
@@ -35,7 +37,9 @@ impl Scope {
     pub fn find(&self, user: &str, name: &str) -> Result<&Name> {
         match (self.0[user].get(name), self.0[""].get(name).and_then(|key| key.rsplit_once(':'))) {
             (Some(key), _) => Ok(key),
-            (None, Some((owner, _))) => fail!("the library `{name}` belongs to the mod `{owner}`; add that to `depends` in mod.ron"),
+            (None, Some((owner, _))) => {
+                fail!("the library `{name}` belongs to the mod `{owner}`; add that to `depends` in mod.ron")
+            }
             (None, None) => Err(Error::unknown("library", name, self.0[user].keys())),
         }
     }
@@ -45,6 +49,8 @@ impl Scope {
 pub(super) fn finder(lua: &Lua, mods: &ModSet) -> mlua::Result<Function> {
     let scope = Scope::of(mods);
     lua.create_function(move |_, (user, name): (String, String)| {
-        Ok(scope.find(&user, &name).map_or_else(|error| (None, Some(error.to_string())), |key| (Some(key.to_string()), None)))
+        Ok(scope
+            .find(&user, &name)
+            .map_or_else(|error| (None, Some(error.to_string())), |key| (Some(key.to_string()), None)))
     })
 }

@@ -120,7 +120,10 @@ impl Host {
             mlua::Error::SyntaxError { message, .. } => call::place_error(&message, None),
             other => other.into(),
         };
-        chunk.set_environment(environment.clone()).into_function().map_err(|error| placed(error).at(Origin::file(shown)))
+        chunk
+            .set_environment(environment.clone())
+            .into_function()
+            .map_err(|error| placed(error).at(Origin::file(shown)))
     }
 
     /// The names of the sandbox's globals, or with a name, of that one's members. `None` if it is not a table.

@@ -86,7 +86,8 @@ impl Catalog {
             let (name, twin) = (&each.manifest.name, members.entry(each.manifest.name.clone()).or_insert(each.clone()));
             let real = |each: &Mod| each.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
             if real(twin) != real(each) {
-                findings.add(Error::new(format!("another mod in this game is named `{name}`")).at(each.origin(&["name"])));
+                findings
+                    .add(Error::new(format!("another mod in this game is named `{name}`")).at(each.origin(&["name"])));
             }
         }
         let mut next = 0;
@@ -122,15 +123,21 @@ impl Catalog {
             if is_meant || manifest.is_none_or(|read| read.is_ok_and(|manifest| manifest.name == needed.name)) {
                 match Mod::open(&path) {
                     Err(error) if is_meant => return Err(error),
-                    opened => candidates.extend(opened.ok().filter(|each| each.manifest.name == needed.name).map(Arc::new)),
+                    opened => {
+                        candidates.extend(opened.ok().filter(|each| each.manifest.name == needed.name).map(Arc::new))
+                    }
                 }
             }
         }
         let best = candidates.into_iter().max_by_key(|each| (will_do(each), each.manifest.version.clone()));
         best.ok_or_else(|| {
             let nearest = Error::unknown("mod", &needed.name, self.named().map(|each| &each.manifest.name));
-            let advice = nearest.cause().split_once("; ").map_or("install it, or put it beside this one", |(_, rest)| rest);
-            Error::new(format!("`{}` needs the mod `{}`, which was not found; {advice}", user.manifest.name, needed.name))
+            let advice =
+                nearest.cause().split_once("; ").map_or("install it, or put it beside this one", |(_, rest)| rest);
+            Error::new(format!(
+                "`{}` needs the mod `{}`, which was not found; {advice}",
+                user.manifest.name, needed.name
+            ))
         })
     }
 }

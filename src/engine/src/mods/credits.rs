@@ -32,15 +32,22 @@ impl Draft {
         let lineage = std::iter::successors(Some(object), |&object| self.template(object));
         let entries = lineage.flat_map(|object| self.entries(object).rev());
         let entries = Vec::from_iter(entries.map(|(giver, entry)| (giver, entry, spec::fields(registry, entry))));
-        let mut parts = Vec::from_iter(slots.into_iter().rev().filter_map(|slot| Some((slot, Vec::new(), self.value(object, slot)?))));
+        let mut parts = Vec::from_iter(
+            slots.into_iter().rev().filter_map(|slot| Some((slot, Vec::new(), self.value(object, slot)?))),
+        );
         let mut credits = Vec::new();
         while let Some((slot, inner, value)) = parts.pop() {
             if let (Value::Record(held), false) = (value, matches!(registry.field(slot).kind, crate::Kind::Flags(_))) {
-                parts.extend(held.iter().rev().map(|(name, item)| (slot, [&inner[..], std::slice::from_ref(name)].concat(), item)));
+                parts.extend(
+                    held.iter()
+                        .rev()
+                        .map(|(name, item)| (slot, [&inner[..], std::slice::from_ref(name)].concat(), item)),
+                );
                 continue;
             }
             let mut givers = entries.iter().filter_map(|(giver, entry, fields)| {
-                let mut given = fields.iter().filter(|(_, other)| *other == slot).filter_map(|(path, _)| entry.get_in(path));
+                let mut given =
+                    fields.iter().filter(|(_, other)| *other == slot).filter_map(|(path, _)| entry.get_in(path));
                 given.any(|value| value.get_in(&inner).is_some()).then_some(giver)
             });
             let winner = givers.next();

@@ -125,7 +125,9 @@ impl File {
                 xmlparser::Token::ElementStart { .. } => depth += 1,
                 xmlparser::Token::ElementEnd { end: xmlparser::ElementEnd::Open, .. } => {}
                 xmlparser::Token::ElementEnd { .. } => depth = depth.saturating_sub(1),
-                xmlparser::Token::EntityDeclaration { span, .. } if span.len() > 200 || span[1..].contains(['<', '&']) => {
+                xmlparser::Token::EntityDeclaration { span, .. }
+                    if span.len() > 200 || span[1..].contains(['<', '&']) =>
+                {
                     let cause = "an entity may hold only a short, plain text";
                     return Err(Error::new(cause).at(self.line_at(&text, span.start())));
                 }
@@ -227,7 +229,8 @@ impl Files {
 
     /// The files in and below `folder`, as if that were a mod.
     pub fn below(&self, folder: &str) -> Self {
-        let inner = |(path, file): (&str, &File)| Some((path.strip_prefix(folder)?.strip_prefix('/')?.into(), file.clone()));
+        let inner =
+            |(path, file): (&str, &File)| Some((path.strip_prefix(folder)?.strip_prefix('/')?.into(), file.clone()));
         Self { by_path: self.iter().filter_map(inner).collect(), folders: Vec::new() }
     }
 

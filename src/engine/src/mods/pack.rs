@@ -68,7 +68,8 @@ impl Files {
             let entry = Packed { archive: archive.clone(), index, checksum };
             files.insert(&name, File::packed(format!("{}/{name}", path.display()), entry));
         }
-        let roots = files.iter().filter_map(|(name, _)| name.strip_suffix("/mod.ron").filter(|root| !root.contains('/')));
+        let roots =
+            files.iter().filter_map(|(name, _)| name.strip_suffix("/mod.ron").filter(|root| !root.contains('/')));
         Ok(match Vec::from_iter(roots)[..] {
             [root] if files.get("mod.ron").is_none() => files.below(root),
             _ => files,

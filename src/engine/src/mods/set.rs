@@ -78,7 +78,8 @@ impl ModSet {
     pub fn in_reach_of<'a>(&'a self, user: &'a Mod) -> Vec<&'a Mod> {
         let mut reached = vec![user];
         for each in self.iter().rev().filter(|each| each.manifest.name != user.manifest.name) {
-            let builds_on_it = |other: &&Mod| other.manifest.foundations().any(|needed| needed.name == each.manifest.name);
+            let builds_on_it =
+                |other: &&Mod| other.manifest.foundations().any(|needed| needed.name == each.manifest.name);
             if self.is_base(&each.manifest.name) || reached.iter().any(builds_on_it) {
                 reached.push(each);
             }

@@ -60,7 +60,11 @@ impl Mod {
 impl World {
     /// The rules object, the Logics it must lose, and the one it must gain. `battle=solstice` means the
     /// Logic `solstice_battle`, `false` means none, and `true` the one it has or else the first.
-    pub(crate) fn mechanics_for(&self, option: &str, choice: &str) -> Result<(ObjectId, Vec<LogicId>, Option<LogicId>)> {
+    pub(crate) fn mechanics_for(
+        &self,
+        option: &str,
+        choice: &str,
+    ) -> Result<(ObjectId, Vec<LogicId>, Option<LogicId>)> {
         let logics = || self.registry().logics();
         let all: Vec<_> = logics().filter(|(_, logic)| logic.mechanic.as_deref() == Some(option)).collect();
         if all.is_empty() {

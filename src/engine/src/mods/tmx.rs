@@ -38,7 +38,9 @@ fn load_within(file: &File, open: impl Fn(&Path) -> Option<File>, max_tiles: i64
         if path == Path::new(MAP) {
             return Ok(Box::new(Watched { text: text.as_bytes(), reached: &reached }));
         }
-        Ok(Box::new(Cursor::new(open(path).ok_or_else(|| io::Error::other("it is not inside the mod"))?.xml().map_err(io::Error::other)?)))
+        Ok(Box::new(Cursor::new(
+            open(path).ok_or_else(|| io::Error::other("it is not inside the mod"))?.xml().map_err(io::Error::other)?,
+        )))
     };
     let loaded = tiled::Loader::with_reader(reader).load_tmx_map(MAP);
     loaded.map_err(|error| Error::new(error).at(file.line_at(&text, reached.get().saturating_sub(1))))

@@ -1,6 +1,6 @@
 //! Saves: JSON, a header and then one line for each thing. The hash of a game is the hash of those lines.
 
-mod mechanics;
+mod mods;
 mod read;
 mod write;
 

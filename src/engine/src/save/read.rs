@@ -123,6 +123,7 @@ impl Game {
             game.notify(object, logic, Builtin::Migrate, values)?;
         }
         game.restore_mechanics(&header.mechanics)?;
+        game.welcome(&header.mods)?;
         let is_absent = |saved: &&SavedMod| mods.iter().all(|each| each.manifest.name != saved.name);
         game.absent_mods = header.mods.iter().filter(is_absent).cloned().collect();
         Ok(game)
@@ -171,12 +172,12 @@ impl Game {
         let mut identity = Identity { template, is_template: saved.is_template, ..Identity::default() };
         // What a Logic needs was saved with it, unless it had been removed on purpose.
         let find = |name: &Name| {
-            registry.saved_logic(name).filter(|&id| registry.logic(id).name == *name || !saved.logics.contains_key(&registry.logic(id).name))
+            registry
+                .saved_logic(name)
+                .filter(|&id| registry.logic(id).name == *name || !saved.logics.contains_key(&registry.logic(id).name))
         };
         identity.logics.extend(saved.logics.keys().filter_map(find));
-        let ignored = |(logic, message): &(Name, Name)| {
-            Some((find(logic)?, registry.message_named(message).ok()?.id?))
-        };
+        let ignored = |(logic, message): &(Name, Name)| Some((find(logic)?, registry.message_named(message).ok()?.id?));
         identity.ignoring.extend(saved.ignoring.iter().filter_map(ignored));
         self.reshape(object, Some(identity.clone()), None)?;
 

@@ -28,6 +28,8 @@ pub struct View {
     pub title: Name,
     pub day: i64,
     pub outcome: Option<Name>,
+    /// The game was saved with a mod that it now lacks, so it is no fault if a patch is missing.
+    pub lacks_mods: bool,
     /// What he was told by the latest order or night.
     pub news: Vec<Name>,
     pub eye: Option<Eye>,
@@ -138,6 +140,7 @@ impl Game {
                 title: game.mods.scenario().manifest.title().clone(),
                 day: game.day(),
                 outcome: game.outcome(player).map(Name::from),
+                lacks_mods: !game.absent_mods.is_empty(),
                 news: game.news_of(player, turn),
                 cells: visible.into_iter().map(|place| game.cell_view(place)).collect(),
                 colours: look.get("colours")?,

@@ -304,7 +304,8 @@ pub(crate) struct Screens(pub Rc<Names<(Screen, File)>>);
 
 impl Screens {
     pub fn load(mods: &ModSet, findings: &mut Findings) -> Self {
-        let read = |(name, file): (&str, &File)| Some((name.into(), (findings.check_file(file, file.ron())?, file.clone())));
+        let read =
+            |(name, file): (&str, &File)| Some((name.into(), (findings.check_file(file, file.ron())?, file.clone())));
         Self(Rc::new(mods.of_kind("screens", "ron").filter_map(read).collect()))
     }
 

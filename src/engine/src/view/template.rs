@@ -23,11 +23,15 @@ pub(crate) fn pieces(template: &str) -> impl Iterator<Item = Result<Piece<'_>, (
             }
             (Some(after), _) if after.starts_with('{') => (Ok(Piece::Text("{")), &after[1..]),
             (_, None) => (Err((template, Error::new("a `{` is never closed; write `{{` for a brace"))), ""),
-            (_, Some((opened, after))) => match opened[1..].rsplit_once('|').filter(|(binding, _)| !binding.ends_with('|')) {
-                None => (Ok(Piece::Binding(&opened[1..], "")), after),
-                Some((binding, format)) if FORMATS.contains(&format.trim()) => (Ok(Piece::Binding(binding, format.trim())), after),
-                Some((_, format)) => (Err((opened, Error::unknown("format", format.trim(), FORMATS))), after),
-            },
+            (_, Some((opened, after))) => {
+                match opened[1..].rsplit_once('|').filter(|(binding, _)| !binding.ends_with('|')) {
+                    None => (Ok(Piece::Binding(&opened[1..], "")), after),
+                    Some((binding, format)) if FORMATS.contains(&format.trim()) => {
+                        (Ok(Piece::Binding(binding, format.trim())), after)
+                    }
+                    Some((_, format)) => (Err((opened, Error::unknown("format", format.trim(), FORMATS))), after),
+                }
+            }
         };
         Some(piece)
     })

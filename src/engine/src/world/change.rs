@@ -62,7 +62,8 @@ impl Change {
             Self::Field(_, _, slot) => slot.value.weight(),
             Self::Shape(_, shape) => {
                 let slots = shape.rows.iter().flat_map(|(_, row)| row).flatten();
-                shape.identity.as_ref().map_or(0, |_| ENTRY) + slots.map(|slot| size_of::<Value>() + slot.value.weight()).sum::<usize>()
+                shape.identity.as_ref().map_or(0, |_| ENTRY)
+                    + slots.map(|slot| size_of::<Value>() + slot.value.weight()).sum::<usize>()
             }
             Self::News(_, items) => items.iter().flatten().map(|news| news.text.len()).sum(),
             Self::Pending(entry) => entry.1.as_ref().map_or(0, |pending| ENTRY + pending.fields.weight()),

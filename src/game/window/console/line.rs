@@ -82,13 +82,22 @@ impl Line {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let hint = "Lua. An id stands for its object. Tab completes, and ↑ recalls.";
-        let edit = egui::TextEdit::singleline(&mut self.text).id(id).code_editor().hint_text(hint).desired_width(f32::INFINITY);
+        let edit = egui::TextEdit::singleline(&mut self.text)
+            .id(id)
+            .code_editor()
+            .hint_text(hint)
+            .desired_width(f32::INFINITY);
         self.wants_completion &= !ui.add(edit).changed();
         if self.asked != self.text {
             self.asked.clone_from(&self.text);
             simulation.inquire(Inquiry::Complete(self.text.clone()));
         }
-        let options = self.completion.1.options.iter().filter(|_| self.text.ends_with(|c: char| c.is_alphanumeric() || "_.:\"".contains(c)));
+        let options = self
+            .completion
+            .1
+            .options
+            .iter()
+            .filter(|_| self.text.ends_with(|c: char| c.is_alphanumeric() || "_.:\"".contains(c)));
         let options = Vec::from_iter(options.take(OPTIONS_SHOWN).map(|name| name.as_str())).join("   ");
         ui.add(egui::Label::new(egui::RichText::new(options).monospace().weak()).truncate());
         entered

@@ -22,7 +22,8 @@ enum Page {
     Time,
 }
 
-const PAGES: [(Page, &str, Key); 3] = [(Page::Lua, "Lua", Key::Num1), (Page::Messages, "Messages", Key::Num2), (Page::Time, "Time", Key::Num3)];
+const PAGES: [(Page, &str, Key); 3] =
+    [(Page::Lua, "Lua", Key::Num1), (Page::Messages, "Messages", Key::Num2), (Page::Time, "Time", Key::Num3)];
 
 pub struct Console {
     pub is_open: bool,
@@ -40,7 +41,17 @@ pub struct Console {
 impl Console {
     pub fn new() -> Self {
         let (output, filter, log, costs) = Default::default();
-        Self { is_open: false, page: Page::Lua, line: Line::new(), output, filter, log, costs, is_stale: true, is_waiting: false }
+        Self {
+            is_open: false,
+            page: Page::Lua,
+            line: Line::new(),
+            output,
+            filter,
+            log,
+            costs,
+            is_stale: true,
+            is_waiting: false,
+        }
     }
 
     fn add(&mut self, text: &str, colour: Color32) {
@@ -84,22 +95,27 @@ impl Console {
         };
         let is_toggled = context.input(|input| input.events.iter().any(toggles));
         self.is_open = is_playing && was_open != is_toggled;
-        let take_keys = || context.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. } | Event::Text(_))));
+        let take_keys = || {
+            context.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. } | Event::Text(_))))
+        };
         if self.is_open != was_open {
             take_keys();
             context.request_repaint();
         }
         if self.is_open {
             let window = context.content_rect();
-            egui::Area::new("console".into()).order(egui::Order::Tooltip).fixed_pos(window.min).fade_in(false).show(context, |ui| {
-                ui.set_style(context.style_of(egui::Theme::Dark));
-                egui::Frame::NONE.fill(NIGHT).inner_margin(10).show(ui, |ui| {
-                    let size = egui::vec2(window.width() - 20.0, window.height() * SHARE);
-                    ui.set_min_size(size);
-                    ui.set_max_size(size);
-                    self.contents(ui, simulation);
-                });
-            });
+            egui::Area::new("console".into()).order(egui::Order::Tooltip).fixed_pos(window.min).fade_in(false).show(
+                context,
+                |ui| {
+                    ui.set_style(context.style_of(egui::Theme::Dark));
+                    egui::Frame::NONE.fill(NIGHT).inner_margin(10).show(ui, |ui| {
+                        let size = egui::vec2(window.width() - 20.0, window.height() * SHARE);
+                        ui.set_min_size(size);
+                        ui.set_max_size(size);
+                        self.contents(ui, simulation);
+                    });
+                },
+            );
             take_keys();
             if !self.is_waiting && std::mem::take(&mut self.is_stale) {
                 self.is_waiting = true;
@@ -119,14 +135,19 @@ impl Console {
             if ui.button("Clear").clicked() {
                 if self.page == Page::Lua { self.output.clear() } else { simulation.inquire(Inquiry::Clear) }
             }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak("Ctrl+1, 2, 3 turn the page. Esc closes."));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.weak("Ctrl+1, 2, 3 turn the page. Esc closes.")
+            });
         });
         let foot = match self.page {
             Page::Lua => 48.0,
             Page::Messages => 28.0,
             Page::Time => 0.0,
         };
-        let scroll = egui::ScrollArea::vertical().id_salt(self.page as u8).max_height(ui.available_height() - foot).auto_shrink(false);
+        let scroll = egui::ScrollArea::vertical()
+            .id_salt(self.page as u8)
+            .max_height(ui.available_height() - foot)
+            .auto_shrink(false);
         scroll.stick_to_bottom(self.page != Page::Time).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.style_mut().interaction.selectable_labels = true;
@@ -134,12 +155,27 @@ impl Console {
             match self.page {
                 Page::Lua => self.output.iter().for_each(|(text, colour)| line(text, *colour)),
                 Page::Messages if self.log.is_empty() => line("No such message has been delivered yet.", VELLUM),
-                Page::Messages => self.log.iter().for_each(|text| line(text, if text.ends_with("FAILED") { ALARM } else { VELLUM })),
+                Page::Messages => {
+                    self.log.iter().for_each(|text| line(text, if text.ends_with("FAILED") { ALARM } else { VELLUM }))
+                }
                 Page::Time => {
-                    line(&format!("{:<28}{:>10}{:>12}{:>12}{:>12}", "Logic", "calls", "total ms", "each µs", "longest µs"), GOLD);
+                    line(
+                        &format!(
+                            "{:<28}{:>10}{:>12}{:>12}{:>12}",
+                            "Logic", "calls", "total ms", "each µs", "longest µs"
+                        ),
+                        GOLD,
+                    );
                     for Cost { logic, calls, total, longest } in &self.costs {
                         let [total, longest] = [total, longest].map(|time| time.as_secs_f64() * 1e6);
-                        line(&format!("{logic:<28}{calls:>10}{:>12.2}{:>12.1}{longest:>12.1}", total / 1e3, total / *calls as f64), VELLUM);
+                        line(
+                            &format!(
+                                "{logic:<28}{calls:>10}{:>12.2}{:>12.1}{longest:>12.1}",
+                                total / 1e3,
+                                total / *calls as f64
+                            ),
+                            VELLUM,
+                        );
                     }
                 }
             }

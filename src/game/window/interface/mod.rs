@@ -210,10 +210,7 @@ impl Interface {
 
     pub fn scene(&mut self, size: [u32; 2]) -> Scene {
         let scene = self.art.landscape(&self.reply.view, self.camera(), size);
-        scene
-            .missing
-            .iter()
-            .for_each(|lacked| self.complain(format!("no mod has {lacked}, so it is not drawn")));
+        scene.missing.iter().for_each(|lacked| self.complain(format!("no mod has {lacked}, so it is not drawn")));
         scene
     }
 

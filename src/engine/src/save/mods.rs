@@ -1,8 +1,26 @@
-//! Keeps a game playable while the mod that replaced one of its mechanics is away.
+//! What a saved game makes of a mod that joins it, and of one that is away with a mechanic.
 
-use crate::{Draft, Game, Name, Names, Result, Sources, mods::RULES};
+use crate::{Draft, Game, Mod, Name, Names, Result, SavedMod, Sources, mods::RULES};
 
 impl Game {
+    /// Makes the changes that the mods which are not among `saved` make to the others' objects and options.
+    pub(super) fn welcome(&mut self, saved: &[SavedMod]) -> Result<()> {
+        let (mods, is_new) = (self.mods.clone(), |name: &Name| saved.iter().all(|each| each.name != *name));
+        let newcomers = Vec::from_iter(mods.iter().filter(|each| is_new(&each.manifest.name)));
+        if newcomers.iter().any(|each| each.files.of_kind("objects", "ron").next().is_some()) {
+            let with = Sources::read(&Vec::from_iter(mods.iter()), |_| true).0;
+            let mut without = with.clone();
+            without.objects.retain(|source| !is_new(&source.mod_name));
+            let [without, with] = [without, with].map(|sources| Draft::new(self.registry().clone(), sources));
+            with.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;
+            self.adopt(&without, &with, &mut Vec::new())?;
+        }
+        for (option, choice, of) in newcomers.into_iter().flat_map(Mod::choices) {
+            self.set_option(option, &choice).map_err(|error| error.at(of.origin(&["options", option])))?;
+        }
+        Ok(())
+    }
+
     /// The Logic on the rules object for each option.
     pub(super) fn mechanics(&self) -> Names<Name> {
         let logics = self.find(RULES).into_iter().flat_map(|rules| self.logics_of(rules));
