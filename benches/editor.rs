@@ -13,7 +13,7 @@ fn paint(class: &str, cells: Vec<[i32; 2]>) -> Edit {
 }
 
 /// A square of mixed terrain, with a lord to each hundred cells, who each serve the one before.
-fn make_world(folder: &Path, side: i32) {
+pub fn make_world(folder: &Path, side: i32) {
     let mut project = Project::from_scratch(gloaming::catalog().unwrap().base_only(), "large", "Large").unwrap();
     let terrain = Some("plains".into());
     project

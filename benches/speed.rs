@@ -1,6 +1,7 @@
 //! Prints the figures in `docs/performance.md`. Run it with `scripts/bench`.
 
 mod editor;
+mod kit;
 
 use std::{
     path::{Path, PathBuf},
@@ -42,6 +43,13 @@ fn median(mut samples: Vec<f64>) -> f64 {
 /// The median time of `work`, in seconds.
 fn typical<T>(mut work: impl FnMut() -> T) -> f64 {
     median((0..RUNS).map(|_| secs(&mut work)).collect())
+}
+
+/// The median time of the program, from start to exit.
+fn command(arguments: &[&str]) -> f64 {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gloaming"));
+    command.args(arguments).stdout(Stdio::null());
+    typical(|| assert!(command.status().unwrap().success()))
 }
 
 /// The two take turns, so that whatever else the machine does falls on both.
@@ -140,11 +148,6 @@ fn scenario(label: &str, scenario: &str) {
         let mut game = start(scenario, &[], seed);
         secs(|| (0..20).for_each(|_| game.night().unwrap().unwrap())) / 20.0
     };
-    let command = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gloaming"));
-        command.args(arguments).stdout(Stdio::null());
-        typical(|| assert!(command.status().unwrap().success()))
-    };
     let (mut game, scratch) = (start(scenario, &[], 0), tempfile::tempdir().unwrap());
     let (player, save, picture) = (game.players()[0], scratch.path().join("a.save"), scratch.path().join("a.png"));
     let lord = game.semantic(player, "selected").as_object().unwrap();
@@ -179,23 +182,33 @@ fn scenario(label: &str, scenario: &str) {
     times.iter().for_each(|(name, secs)| println!("{label}: {name}: {:.3} ms", secs * 1e3));
 }
 
+/// Arguments name the parts to run: `editor`, `peers`, `play` or `kit`. With none, it runs them all.
 fn main() {
-    // The larger has ten times the cells and the lords.
-    [324, 1024].into_iter().for_each(editor::at_size);
-    if std::env::args().any(|argument| argument == "editor") {
-        return;
+    let parts = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
+    let wants = |part: &str| parts.is_empty() || parts.iter().any(|other| other == part);
+    if wants("editor") {
+        // The larger has ten times the cells and the lords.
+        [324, 1024].into_iter().for_each(editor::at_size);
     }
-    let path = |variable| std::env::var_os(variable).map(PathBuf::from);
-    match path("FORGE_MOD").zip(path("FORGE_PEER")) {
-        Some((workload, peer)) => forge(&workload, &peer),
-        None => println!("forge: skipped, as the workload and its peer are not here"),
+    if wants("peers") {
+        let path = |variable| std::env::var_os(variable).map(PathBuf::from);
+        match path("FORGE_MOD").zip(path("FORGE_PEER")) {
+            Some((workload, peer)) => forge(&workload, &peer),
+            None => println!("forge: skipped, as the workload and its peer are not here"),
+        }
+        dense_forest();
+        bystanders();
     }
-    dense_forest();
-    bystanders();
-    scenario("first-light", "first-light");
     let (source, scratch) = (Path::new(env!("GLOAMING_TME")).join("lom"), tempfile::tempdir().unwrap());
+    let mut scenarios = vec![("first-light", "first-light".to_owned())];
     if source.is_dir() {
         gloaming::import_tme(&source, &scratch.path().join("lom")).unwrap();
-        scenario("classic", scratch.path().join("lom").to_str().unwrap());
+        scenarios.push(("classic", scratch.path().join("lom").display().to_string()));
+    }
+    scenarios.iter().filter(|_| wants("play")).for_each(|(label, name)| scenario(label, name));
+    if wants("kit") {
+        editor::make_world(&scratch.path().join("large"), 1024);
+        scenarios.push(("large", scratch.path().join("large").display().to_string()));
+        scenarios.iter().for_each(|(label, name)| kit::on(label, name));
     }
 }

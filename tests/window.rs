@@ -202,6 +202,69 @@ fn keys_are_rebound_for_good_and_the_map_marches_and_takes_notes() {
 }
 
 #[test]
+fn the_editor_takes_real_keys_and_changes_places_with_the_game() {
+    let desk = crate::editor::scenario();
+    desk.write("data/gloaming/options.ron", "(reduced_motion: true)");
+    let (before, mut window) = (desk.read("m/maps/surface.tmx"), Window::open(&desk, &["play", "m"]));
+    window.press("F2");
+    window.wait_for_title("Gloaming editor: m, changed");
+    window.press("F2");
+    window.wait_for_title("Gloaming: m, day 1");
+    window.quit("Escape Q Y");
+
+    let mut window = Window::open(&desk, &["edit", "m"]);
+    window.wait_for_title("Gloaming editor: m");
+    for keys in ["ctrl+z", "ctrl+s"] {
+        window.press("P");
+        window.click(400, 150);
+        window.wait_for_title("Gloaming editor: m *");
+        window.press(keys);
+        window.wait_for_title("Gloaming editor: m");
+    }
+    let objects = desk.gloaming(&["run", "m", "--query", "SELECT count(*) AS n FROM lord"]).ok();
+    assert_eq!((objects.as_str(), desk.read("m/maps/surface.tmx")), ("n\n3\n", before));
+    window.quit("ctrl+q");
+}
+
+#[test]
+fn a_mod_is_switched_on_then_the_console_changes_the_game_and_remembers_its_lines() {
+    let (desk, like) = (still_desk(), start("first-light", &["almanac"], 0));
+    let mut window = Window::open(&desk, &[]);
+    window.press("M 1 Escape N 1");
+    window.wait_for_title("Gloaming: First Light, day 1");
+    window.press("Return F12");
+    window.xdotool(&["type", "--delay", "20", "maren.energy = maren.energy - 7\ngame.night()\n"]);
+    window.wait_for_title("Gloaming: First Light, day 2");
+    window.press("Up Up Return Escape Return");
+    lua(&mut window.saved("first-light-day-2-1", &like), "assert(world.get('maren').energy == 120)");
+    assert!(desk.read("data/gloaming/saves/first-light-day-2-1.save").contains("almanac"));
+    assert_eq!(desk.read("data/gloaming/console-history.txt"), "game.night()\nmaren.energy = maren.energy - 7\n");
+    window.quit("Escape Q Y");
+}
+
+#[test]
+fn an_image_that_is_saved_reaches_the_gpu() {
+    let desk = still_desk();
+    let image = |shape: &str| {
+        desk.write(
+            "m/art/a.svg",
+            format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{shape}</svg>"#),
+        )
+    };
+    image("").write("m/patches/a.ron", r#"{ "plains": (parts: [(image: "a", width: 0.2)]) }"#);
+    desk.write("m/screens/look.ron", r#"(keys: { "Q": Quit })"#).write("m/screens/prologue.ron", "()");
+    let mut window = Window::open(&desk, &["play", "first-light", "--mod", "m"]);
+    image(r#"<circle cx="4" cy="4" r="4"/>"#).gloaming(&["shot", "first-light", "--mod", "m", "--out", "a.png"]).ok();
+    let expected = image::open(desk.path("a.png")).unwrap().to_rgba8();
+    // Above the notice that it is reloaded.
+    let top = |picture: &image::RgbaImage| image::imageops::crop_imm(picture, 0, 0, 1280, 520).to_image();
+    window.wait("the new image", |window| {
+        (difference(&top(&window.screenshot()), &top(&expected)).1 < 0.001).then_some(())
+    });
+    window.quit("Q");
+}
+
+#[test]
 fn first_light_is_played_to_a_win_with_real_key_presses() {
     let desk = still_desk();
     let mut window = Window::open(&desk, &["play", "first-light", "--seed", "1"]);

@@ -161,3 +161,20 @@ proptest! {
         prop_assert_eq!(&edited.draft().hash(), hashes.last().unwrap());
     }
 }
+
+#[test]
+fn a_mod_that_deletes_any_one_object_of_a_scenario_is_still_sound() {
+    let mut project = Project::over(gloaming::catalog().unwrap().resolve("first-light", &[""; 0]).unwrap()).unwrap();
+    let draft = project.draft();
+    let own = draft
+        .templates()
+        .chain(draft.objects())
+        .filter(|&object| draft.entries(object).all(|(giver, _)| giver.mod_name != "core"));
+    for id in Vec::from_iter(own.map(|object| draft.id(object).clone())) {
+        project.apply(Edit::Delete(vec![id.clone()])).unwrap();
+        let problems = Vec::from_iter(project.draft().problems().iter().map(|problem| problem.error.to_string()));
+        assert!(problems.is_empty() && project.draft().find(&id).is_none(), "{id}: {problems:?}");
+        project.end_gesture();
+        project.undo();
+    }
+}

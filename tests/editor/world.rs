@@ -172,3 +172,24 @@ fn a_scenario_with_faults_opens_and_each_problem_leads_to_its_fault() {
         .click("Remove broken")
         .wait("no problems", |builder| builder.editor().is_checked() && builder.says("Nothing is wrong"));
 }
+
+#[test]
+fn templates_are_scattered_with_the_painting_tools() {
+    let desk = scenario();
+    let mut builder = Builder::open(&desk, "m");
+    builder.key(Key::P).click("Brush critter").click("Scatter").key(Key::R).drag(&[[1, 1], [3, 2]]).ctrl(Key::S);
+    lua(&mut builder.saved_game("m"), r#"assert(#world.all "critter" == 6 and world.get "critter_3_2")"#);
+}
+
+#[test]
+fn a_map_in_another_encoding_is_left_alone_until_it_is_painted() {
+    let (desk, map) =
+        (scenario(), std::fs::read_to_string(crate::support::repository("tests/fixtures/encodings/zstd.tmx")).unwrap());
+    let mut builder = Builder::open(desk.write("m/maps/cellar.tmx", &map), "m");
+    builder.select("bo").enter("name", "Beau").ctrl(Key::S);
+    assert_eq!(desk.read("m/maps/cellar.tmx"), map);
+    builder.click("Layer").click("cellar").key(Key::B).click("Brush forest").drag(&[[1, 1]]).ctrl(Key::S);
+    let script = r#"assert(world.cell({ 1, 1, "cellar" }).terrain.id == "forest" and world.get "critter_1_0_cellar")"#;
+    lua(&mut builder.saved_game("m"), script);
+    assert_eq!(desk.read("m/maps/cellar.tmx").matches("<image format").count(), 3);
+}

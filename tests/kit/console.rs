@@ -30,7 +30,7 @@ fn names_members_methods_and_quoted_names_are_completed_and_nothing_changes() {
     let game = Running::with(&Desk::new());
     let before = game.lua("world.hash()");
     for (line, expected) in [
-        ("print(mar", "print(maren"),
+        ("print(mare", "print(maren maren_dead"),
         ("maren.lord.str", "maren.lord.strength"),
         ("x = world.get('maren').riders.", "x = world.get('maren').riders.energy total"),
         ("game.players[1]:te", "game.players[1]:tell"),

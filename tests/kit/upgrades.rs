@@ -41,8 +41,7 @@ fn a_mod_joins_a_saved_game_and_its_mechanic_has_a_stand_in_while_it_is_away() {
     let tuned = "print(world.get('rules').solstice_battle.liberators, world.get('rules').solstice_battle.tyrant)";
     let usual =
         desk.script_with(&format!("game.order('maren', 'move') {tuned}"), &["first-light", "--save", "a.save"]).ok();
-    let battle =
-        "local rules = world.get 'rules' print(rules:has 'duel_battle', rules:has 'solstice_battle') game.night()";
+    let battle = "local rules = world.get 'rules' print(pcall(rules.has, rules, 'duel_battle') and rules:has 'duel_battle', rules:has 'solstice_battle') game.night()";
     let joined = go_on(
         &desk,
         &["m", "duels"],

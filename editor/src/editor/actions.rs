@@ -156,7 +156,9 @@ impl Editor {
     /// Saves, asking first for a name if the mod has no folder, and then leaves if that was wanted.
     pub(super) fn save(&mut self, then: Option<Departure>) {
         if self.project.folder().is_none() {
-            let name = self.project.edited().manifest.name.to_string();
+            let usual = self.project.edited().manifest.name.to_string();
+            let mut names = [usual.clone()].into_iter().chain((2..100).map(|number| format!("{usual}-{number}")));
+            let name = names.find(|name| self.check_free(name).is_ok()).unwrap_or(usual.clone());
             let parent = self.host.home.folder_for(self.project.saved_mods()).display().to_string();
             return self.dialog = Some(Dialog::SaveAs { name, parent, then });
         }

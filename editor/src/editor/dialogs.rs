@@ -12,7 +12,7 @@ use crate::{
     theme,
 };
 
-const MAX_LISTED: usize = 8;
+const LIST_HEIGHT: f32 = 130.0;
 const NEW_LOGIC: &str = r#"return logic {
   doc = "Says what it is for.",
   data = {
@@ -113,8 +113,15 @@ fn size_rows(ui: &mut Ui, size: &mut [i32; 2]) {
 fn list(ui: &mut Ui, heading: &str, lines: impl ExactSizeIterator<Item = String>) {
     if let count @ 1.. = lines.len() {
         ui.label(heading);
-        lines.take(MAX_LISTED).for_each(|line| _ = ui.label(theme::aside(format!("    {line}"))));
-        (count > MAX_LISTED).then(|| ui.weak(format!("    and {} more", count - MAX_LISTED)));
+        let (lines, height) = (Vec::from_iter(lines), ui.text_style_height(&egui::TextStyle::Body));
+        ScrollArea::vertical().id_salt(heading).max_height(LIST_HEIGHT).auto_shrink([false, true]).show_rows(
+            ui,
+            height,
+            count,
+            |ui, rows| {
+                lines[rows].iter().for_each(|line| _ = ui.label(theme::aside(format!("    {line}"))));
+            },
+        );
     }
 }
 
@@ -158,11 +165,12 @@ impl Editor {
         ui.label(format!("{path} was changed outside the editor, and has unsaved changes here."));
         ui.add_space(8.0);
         ui.horizontal(|ui| {
-            if ui.button("Take the one on disk").on_hover_text("Undo brings yours back.").clicked() {
-                self.project.take_theirs(path);
-            }
+            // First, as it follows Recover and is in the same place.
             if ui.button("Keep mine").on_hover_text("The next save replaces the one on disk.").clicked() {
                 self.project.keep_ours(path);
+            }
+            if ui.button("Take the one on disk").on_hover_text("Undo brings yours back.").clicked() {
+                self.project.take_theirs(path);
             }
         });
     }
@@ -171,7 +179,7 @@ impl Editor {
         match dialog {
             Dialog::Unsaved(departure) => {
                 ui.heading("Save your changes?");
-                ui.label(format!("{} has changes that are not saved.", self.project.edited().manifest.title()));
+                ui.label(format!("Your work on “{}” is not saved.", self.project.edited().manifest.title()));
                 let pressed = buttons(ui, &["Save", "Discard", "Cancel"]);
                 match pressed {
                     Some(0) => self.save(Some(departure.clone())),
@@ -208,15 +216,15 @@ impl Editor {
                 } else {
                     format!("Delete {} objects?", objects.len())
                 });
-                let registry = self.project.draft().registry();
+                let (registry, it) = (self.project.draft().registry(), if objects.len() == 1 { "it" } else { "them" });
                 list(
                     ui,
-                    "These fields point at it, and will be cleared:",
+                    &format!("These fields point at {it}, and will be cleared:"),
                     fields.iter().map(|(id, slot)| format!("{id}: {}", registry.slot_name(*slot))),
                 );
-                list(ui, "These are made from it, and go with it:", offspring.iter().map(Name::to_string));
-                (*cells > 0).then(|| ui.label(format!("It will be erased from {cells} cells.")));
-                list(ui, "These scripts name it, and are left for you to mend:", scripts.iter().cloned());
+                list(ui, &format!("These are made from {it}, and go too:"), offspring.iter().map(Name::to_string));
+                (*cells > 0).then(|| ui.label(format!("{cells} cells are painted with {it}, and will be erased.")));
+                list(ui, &format!("These scripts name {it}, and are left for you to mend:"), scripts.iter().cloned());
                 confirm(ui, "Delete and mend", || self.apply(Edit::Delete(objects.clone())))
             }
             Dialog::Layer { name, size, height, is_new } => self.layer_dialog(ui, name, size, height, *is_new),
@@ -275,7 +283,7 @@ impl Editor {
     }
 
     /// A mod would hide any other of its name.
-    fn check_free(&self, name: &str) -> Result<()> {
+    pub(super) fn check_free(&self, name: &str) -> Result<()> {
         if self.host.catalog.named().chain(self.host.catalog.base_only().iter()).any(|each| each.manifest.name == name)
         {
             fail!("There is a mod named `{name}` already.");
@@ -323,7 +331,10 @@ impl Editor {
             world.map().layer(at.layer).name == name && (at.x >= size[0] || at.y >= size[1])
         };
         let cut_off = Vec::from_iter(world.objects().filter(|&object| world.location(object).is_some_and(is_cut_off)));
-        list(ui, "These would be off the map:", cut_off.iter().map(|&object| world.id(object).to_string()));
+        let is_tile = |&object: &_| world.entries(object).next().is_some_and(|(giver, _)| giver.is_tile);
+        let (tiles, entries): (Vec<_>, Vec<_>) = cut_off.into_iter().partition(is_tile);
+        list(ui, "These would be off the map:", entries.iter().map(|&object| world.id(object).to_string()));
+        list(ui, "These are tiles, and would be deleted:", tiles.iter().map(|&object| world.id(object).to_string()));
         let (is_taken, [columns, rows], terrain) =
             (is_new && world.layers().contains_key(&name), *size, first_terrain(world));
         confirm(ui, if is_new { "Add" } else { "Resize" }, || {

@@ -131,8 +131,7 @@ impl Editor {
 
     fn menu_item(&mut self, ui: &mut Ui, item: &Item) {
         let is_live = self.undoes_in_game();
-        let step =
-            |label: Option<&str>| (label.is_some(), label.map_or(String::new(), |label| format!(" the {label}")));
+        let step = |label: Option<&str>| (label.is_some(), label.map_or(String::new(), |label| format!(": {label}")));
         let (is_enabled, detail) = match item.text {
             "Undo" if is_live => (true, " in the game".into()),
             "Undo" => step(self.project.undo_label()),
@@ -152,7 +151,9 @@ impl Editor {
     fn ownership(&mut self, ui: &mut Ui) {
         let (mods, is_new_mod) = (self.project.saved_mods().clone(), self.project.folder().is_none());
         let (mods, whose) = if is_new_mod { (mods.without_last(), Whose::Mine) } else { (mods, Whose::Theirs) };
-        if let Some(name) = mods.last().folder.as_ref().map(|_| &mods.last().manifest.name) {
+        if let Some(name) =
+            mods.last().folder.as_ref().filter(|folder| folder.is_dir()).map(|_| &mods.last().manifest.name)
+        {
             ui.separator();
             let text = if is_new_mod {
                 format!("Edit the files of {name} itself")
@@ -167,10 +168,15 @@ impl Editor {
 
     fn game_controls(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 8.0;
+        let is_narrow = ui.available_width() < 700.0;
         let mut button = |editor: &mut Self, sign: &str, text: &str| {
             let item = ITEMS.iter().find(|item| item.text == text).expect("it is in a menu");
             let keys = item.shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-            if ui.button(format!("{sign} {text}")).on_hover_text(keys).clicked() {
+            if ui
+                .button(if is_narrow { sign.into() } else { format!("{sign} {text}") })
+                .on_hover_text(format!("{text} ({keys})"))
+                .clicked()
+            {
                 (item.run)(editor);
             }
         };

@@ -75,7 +75,7 @@ impl Editor {
     pub fn open(host: Host, mods: ModSet, whose: Whose) -> Result<Self> {
         let project = host.home.project(mods, whose)?;
         let mut editor = Self {
-            dock: host.home.read(LAYOUT).unwrap_or_else(usual_layout),
+            dock: host.home.read(LAYOUT).map_or_else(usual_layout, with_windows_placed),
             checker: Checker::new(host.art.clone(), host.wake.clone())?,
             host,
             project,
@@ -102,6 +102,7 @@ impl Editor {
         (self.panels, self.focus, self.icons) = Default::default();
         (self.checked, self.faults, self.epoch) = (None, None, self.epoch + 1);
         self.link.show_source();
+        self.show_tab(Tab::Map);
         let world = self.project.draft();
         let surface = world.map().layer(gloaming_engine::LayerId::SURFACE);
         self.focus.cursor = [surface.columns / 2, surface.rows / 2];
@@ -179,8 +180,10 @@ impl Editor {
     /// Follows the disk and the checker. Call it every frame, whether or not the editor is on show.
     pub fn tend(&mut self) {
         if self.watcher.as_ref().is_some_and(Watcher::take_news) {
-            let checked = self.project.check_disk();
-            self.tell(checked);
+            let (before, checked) = (self.project.undo_label().map(String::from), self.project.check_disk());
+            if self.tell(checked).is_some() && self.project.undo_label() != before.as_deref() {
+                self.status = ("A file that was changed outside has been reloaded.".into(), false);
+            }
         }
         if let Some(found) = self.checker.findings.try_iter().last() {
             self.faults = Some((found.revision, found.faults));
@@ -272,6 +275,18 @@ impl Editor {
         let dock = dock.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);
         dock.show_inside(ui, &mut Viewer { panels: &mut self.panels, bench, problems });
     }
+}
+
+/// egui_dock saves where a floating panel was, but does not put it back there.
+fn with_windows_placed(mut dock: DockState<Tab>) -> DockState<Tab> {
+    for surface in dock.iter_surfaces_mut() {
+        if let egui_dock::Surface::Window(tree, window) = surface
+            && let Some(place) = tree.root_node().and_then(|root| root.rect()).filter(|place| place.is_finite())
+        {
+            window.set_position(place.min).set_size(place.size());
+        }
+    }
+    dock
 }
 
 impl Drop for Editor {

@@ -7,7 +7,7 @@ use gloaming_engine::{Name, Role, Value, World};
 
 use crate::{
     Edit,
-    bench::{Bench, Intent, brushes},
+    bench::{Bench, Intent, Tool, brushes},
     colours::class_colour,
     controls::named,
     pictures::WHOLE,
@@ -92,14 +92,23 @@ impl BrushesPanel {
             let search = TextEdit::singleline(&mut self.typed).hint_text("Search").desired_width(ui.available_width());
             named(ui.add(search), "Search brushes");
         });
+        if role == Role::Objects && bench.game.is_none() {
+            let mut scatters = matches!(bench.focus.tool, Tool::Brush | Tool::Rectangle | Tool::Fill);
+            let tip = "Paints them with the brush, rectangle or fill, as tiles that need no entries.";
+            if ui.checkbox(&mut scatters, "Scatter").on_hover_text(tip).changed() {
+                bench.focus.tool = if scatters { Tool::Brush } else { Tool::Place };
+            }
+        }
     }
 }
 
 fn brush(ui: &mut Ui, bench: &mut Bench, role: Role, class: &Name) {
     let object = bench.world.find(class).filter(|_| role.names_objects());
     let text = object.filter(|_| role != Role::Objects).map_or(class.as_str(), |object| bench.title(object));
+    let detail = if text.eq_ignore_ascii_case(class) { "" } else { class.as_str() };
     let gap = egui::Atom::custom(ui.id().with(class), vec2(ROW_HEIGHT - 4.0, 1.0));
-    let button = Button::selectable(bench.focus.class() == class, (gap, text)).right_text("").truncate();
+    let button =
+        Button::selectable(bench.focus.class() == class, (gap, text)).right_text(theme::aside(detail)).truncate();
     let button = named(ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT))), &format!("Brush {class}"));
     let swatch = egui::Rect::from_min_size(button.rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(1.0);
     let [red, green, blue] = class_colour(bench.world, role, class);

@@ -14,7 +14,13 @@ return logic {
     owner = field.object { with = "lord", known = "seen" },
     occupier = field.object { with = "lord", known = "seen" },
   },
-  messages = { captured = { stronghold = field.object {}, from = field.object {} } },
+  messages = {
+    captured = {
+      doc = "To all, when a stronghold has changed hands.",
+      stronghold = field.object {},
+      from = field.object {},
+    },
+  },
   on = {
     added = function(self)
       local stronghold = self.object

@@ -9,7 +9,9 @@ return logic {
     on_text = field.text { default = "{name} pulls the lever.", doc = "Told when it is switched on." },
     off_text = field.text { default = "{name} pushes the lever back.", doc = "Told when it is switched off." },
   },
-  messages = { switched = { on = field.bool {}, who = field.object {} } },
+  messages = {
+    switched = { doc = "To a switch's targets, when it is pulled.", on = field.bool {}, who = field.object {} },
+  },
   orders = {
     pull = {
       label = "Pull the lever",

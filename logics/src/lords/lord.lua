@@ -80,9 +80,9 @@ return logic {
     },
   },
   messages = {
-    died = { who = field.object {}, in_battle = field.bool {} },
-    looked = { who = field.object {} },
-    try_command = { who = field.object {} },
+    died = { doc = "To all, when a lord has died.", who = field.object {}, in_battle = field.bool {} },
+    looked = { doc = "To his player, when a living lord has turned, moved or been selected.", who = field.object {} },
+    try_command = { doc = "To all. Refuse it to put a lord beyond his player's command.", who = field.object {} },
   },
   on = {
     added = function(self)

@@ -119,7 +119,11 @@ return logic {
     tyrant = field.object { with = "lord", doc = "Who occupies a stronghold that falls." },
   },
   messages = {
-    battle = { place = field.cell {}, outcome = field.choice { "none", "won", "lost", "undecided" } },
+    battle = {
+      doc = "To all, for each cell that draws the enemy. The battle mechanic sets `outcome`.",
+      place = field.cell {},
+      outcome = field.choice { "none", "won", "lost", "undecided" },
+    },
   },
   on = { battle = fight },
   orders = {

@@ -36,5 +36,11 @@ return logic {
       end
     end,
   },
-  messages = { fear_felt = { place = field.cell {}, fear = field.int {} } },
+  messages = {
+    fear_felt = {
+      doc = "To all, when the rules ask how great the fear is. Set `fear`.",
+      place = field.cell {},
+      fear = field.int {},
+    },
+  },
 }

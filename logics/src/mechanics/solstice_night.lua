@@ -51,7 +51,7 @@ return logic {
     rough_cost = field.int { default = 3, min = 0, doc = "What rough terrain adds to a regiment's step." },
     crowd = field.int { default = 128, min = 1, doc = "No regiment enters a cell with this many enemy armies." },
   },
-  messages = { nightfall = {} },
+  messages = { nightfall = { doc = "To all, before the regiments march. Lords rest on it." } },
   on = {
     night = function(self)
       world.broadcast "nightfall"

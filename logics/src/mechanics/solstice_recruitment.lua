@@ -57,7 +57,9 @@ return logic {
       of = { warriors = field.int { default = 1200, min = 0 }, riders = field.int { default = 1200, min = 0 } },
     },
   },
-  messages = { recruited = { who = field.object {}, by = field.object {} } },
+  messages = {
+    recruited = { doc = "To all, when a lord has been won over.", who = field.object {}, by = field.object {} },
+  },
   orders = {
     approach = {
       label = "Approach",

@@ -7,7 +7,7 @@ return logic {
     priority = field.int { default = 1, doc = "The lowest that is reached is the one that counts." },
     enabled = field.bool { default = true },
   },
-  messages = { reached = {} },
+  messages = { reached = { doc = "To an ending, when its mission is complete." } },
   on = {
     reached = function(self)
       self.enabled = false

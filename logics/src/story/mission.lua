@@ -59,7 +59,7 @@ return logic {
     disables = field.list { of = field.object {}, doc = "Those to disable, and items to take from their carriers." },
     complete = field.bool { hidden = true },
   },
-  messages = { judge = {} },
+  messages = { judge = { doc = "To a mission, when it is to be judged." } },
   on = {
     start = function(self)
       local needed = SUBJECTS[self.condition]

@@ -7,7 +7,10 @@ return logic {
     look = field.semantic "look",
   },
   messages = {
-    -- A refusal means that he finds nothing, and is told why. `more` is told after the finding.
-    found = { who = field.object {}, more = field.text {} },
+    found = {
+      doc = "To a find that is sought. `more` is told after the finding, and a refusal instead of it.",
+      who = field.object {},
+      more = field.text {},
+    },
   },
 }

@@ -117,7 +117,7 @@ fn show(
     (mut workshop, mut console): (NonSendMut<Workshop>, NonSendMut<Console>),
     mut window: Single<&mut Window, With<PrimaryWindow>>,
     mut exit: MessageWriter<AppExit>,
-    mut has_fonts: Local<bool>,
+    (mut has_fonts, mut last_drawn_with): (Local<bool>, Local<(f32, usize, egui::Vec2)>),
     landscape: Res<Landscape>,
 ) -> Result {
     let backdrop = contexts.add_image(bevy_egui::EguiTextureHandle::Weak(landscape.picture.id()));
@@ -138,6 +138,15 @@ fn show(
         interface.title()
     });
     if workshop.follow(&mut interface) {
+        context.request_repaint();
+    }
+    // New glyphs and pictures reach the GPU a frame late, and a new size takes effect a frame late.
+    let drawn_with = (
+        context.fonts(|fonts| fonts.font_atlas_fill_ratio()),
+        context.tex_manager().read().num_allocated(),
+        context.content_rect().size(),
+    );
+    if std::mem::replace(&mut *last_drawn_with, drawn_with) != drawn_with {
         context.request_repaint();
     }
     if window.title != title {

@@ -69,7 +69,10 @@ pub(super) fn rows(ui: &mut Ui, bench: &mut Bench, selected: &Selected) {
     }
     plain_row(ui, "template", "The object whose Logics and values it starts from.", |ui| {
         let template = world.template(first).map(|template| world.id(template));
-        let button = egui::Button::new(template.map_or("none", |id| id.as_str())).right_text("▾");
+        let is_mixed = selected.objects.iter().any(|&other| world.template(other) != world.template(first));
+        let template = template.filter(|_| !is_mixed);
+        let button = egui::Button::new(template.map_or(if is_mixed { "≠ several" } else { "none" }, |id| id.as_str()))
+            .right_text("▾");
         let chosen = search_menu(&named(ui.add_enabled(source.is_some(), button), "template"), || {
             let others = world.templates().filter(|template| !selected.objects.contains(template));
             let choice = |id: &str, value| Choice { value, text: id.into(), detail: String::new() };

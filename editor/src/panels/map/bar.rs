@@ -38,6 +38,8 @@ impl MapPanel {
             named(ui.add_enabled(bench.focus.tool == Tool::Brush, size), "Brush size")
                 .on_hover_text("The brush's width, in cells");
             ui.separator();
+            // A menu does not wrap by itself.
+            (ui.available_size_before_wrap().x < 100.0).then(|| ui.end_row());
             layers(ui, bench);
             ui.menu_button("View ▾", |ui| {
                 if ui.add(egui::Button::new("Fit the whole map").shortcut_text("Home")).clicked() {

@@ -123,8 +123,10 @@ impl Things {
         }
         let lit = Vec::from_iter(in_view.filter(is_lit).take(MAX_ARROWS));
         for arrow in &lit {
-            paint_arrow(ui, lens, arrow, Stroke::new(4.5, theme::NIGHT));
-            paint_arrow(ui, lens, arrow, Stroke::new(2.0, theme::GOLD));
+            // Many bold ones would bury the map.
+            let boldness = if lit.len() > 40 { 0.35 } else { 1.0 };
+            paint_arrow(ui, lens, arrow, Stroke::new(4.5 * boldness, theme::NIGHT.gamma_multiply(boldness)));
+            paint_arrow(ui, lens, arrow, Stroke::new(2.0 * boldness, theme::GOLD));
         }
         for arrow in lit.iter().filter(|_| lit.len() <= 12) {
             let [from, to] = arrow.ends.map(|end| lens.rect(end).center());

@@ -34,7 +34,9 @@ impl Survey {
             };
         }
         let draft = Draft::new(registry.into(), sources);
-        for problem in draft.problems() {
+        check_defaults(&draft, findings);
+        // Each object that has a faulty default would tell of it again.
+        for problem in draft.problems().iter().filter(|problem| !problem.error.cause().starts_with("the default of")) {
             findings.add(problem.clone().located());
         }
         for (option, choice, of) in mods.iter().flat_map(Mod::choices) {
@@ -48,20 +50,8 @@ impl Survey {
     pub fn examine(&self, subject: &Mod, patches: &[Name], findings: &mut Findings) {
         walk::check_lua(self, subject, findings);
         screens::check(self, subject, patches, findings);
-        self.check_defaults(subject, findings);
         self.check_looks(subject, patches, findings);
         check_places(subject, findings);
-    }
-
-    /// A default that names an object is otherwise looked up only when it is first needed.
-    fn check_defaults(&self, subject: &Mod, findings: &mut Findings) {
-        for (_, logic) in self.draft.registry().logics().filter(|(_, logic)| logic.mod_name == subject.manifest.name) {
-            for (name, field) in &logic.declared {
-                let origin = Origin { line: field.line.or(logic.origin.line), ..logic.origin.clone() };
-                let about = |error: Error| error.about(format_args!("the default of `{name}`")).at(origin);
-                findings.check(field.initial(&Unchecked(&self.draft)).map_err(about));
-            }
-        }
     }
 
     fn check_looks(&self, subject: &Mod, patches: &[Name], findings: &mut Findings) {
@@ -78,6 +68,17 @@ impl Survey {
                     }
                 }
             }
+        }
+    }
+}
+
+/// A default that names an object is otherwise looked up only when it is first needed.
+fn check_defaults(draft: &Draft, findings: &mut Findings) {
+    for (_, logic) in draft.registry().logics() {
+        for (name, field) in &logic.declared {
+            let origin = Origin { line: field.line.or(logic.origin.line), ..logic.origin.clone() };
+            let about = |error: Error| error.about(format_args!("the default of `{name}`")).at(origin);
+            findings.check(field.initial(&Unchecked(draft)).map_err(about));
         }
     }
 }

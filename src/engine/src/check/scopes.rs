@@ -86,7 +86,9 @@ impl<'a> Scopes<'a> {
     pub fn read(&mut self, name: Name, line: usize, is_called: bool) -> Known<'a> {
         let Some(local) = self.locals.iter().rfind(|local| local.name == name) else {
             self.globals_read.push((name.clone(), line));
-            return Known { kind: Type::Global(name.clone()), root: Some((name, FILE)), function: None };
+            // What is reached through `game` is the world's, and is saved.
+            let root = (name != "game").then(|| (name.clone(), FILE));
+            return Known { kind: Type::Global(name), root, function: None };
         };
         if let Some(function) = local.known.function.map(|index| &mut self.functions[index]) {
             function.escapes |= !is_called;

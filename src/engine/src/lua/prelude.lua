@@ -180,7 +180,11 @@ local move = tables.move
 ---@param ... any
 ---@return table
 function tables.move(from, first, last, ...)
-  if (tonumber(last) or 0) - (tonumber(first) or 0) >= 2 ^ 24 or math.abs(tonumber(first) or 0) >= 2 ^ 31 or math.abs(tonumber(last) or 0) >= 2 ^ 31 then
+  if
+    (tonumber(last) or 0) - (tonumber(first) or 0) >= 2 ^ 24
+    or math.abs(tonumber(first) or 0) >= 2 ^ 31
+    or math.abs(tonumber(last) or 0) >= 2 ^ 31
+  then
     error "`table.move` moves 16,777,216 values at most"
   end
   return move(from, first, last, ...)

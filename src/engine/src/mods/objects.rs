@@ -5,8 +5,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Error, File, ModSet, Name, Names, ObjectId, Problem, Result, SlotRef, Source, Sources, Spot, Tiles, Value, World,
-    fail, record, spec, world::Identity,
+    Error, Field, File, Kind, ModSet, Name, Names, ObjectId, Problem, Registry, Result, SlotRef, Source, Sources, Spot,
+    Tiles, Value, World, fail, record, spec, world::Identity,
 };
 
 /// Suggesting a name costs a pass over all of them, and nobody reads further than this.
@@ -142,8 +142,12 @@ impl Plan {
                 let (id, parts) = self.entries.get_index(index).expect("an index of `entries`");
                 let identity = identity(world, id, parts, used.contains(id), &mut self.problems);
                 let object = world.find(id).expect("it was claimed");
-                if self.problems.check(&parts[0], id, &[], world.reshape(object, Some(identity), None)).is_none() {
-                    world.reshape(object, Some(Identity::default()), None).expect("the engine's defaults are sound");
+                if self
+                    .problems
+                    .check(&parts[0], id, &[], world.reshape(object, Some(identity.clone()), None))
+                    .is_none()
+                {
+                    world.reshape_unlinked(object, identity);
                 }
                 self.order.push(index);
             }
@@ -183,12 +187,20 @@ impl Plan {
                 logics.filter(|(_, values)| values.is_nil()).filter_map(|(name, _)| registry.find_logic(name));
             dropped.any(|logic| registry.logic(logic).stores().any(|store| store == slot.store))
         };
-        let mut set = |slot: Result<SlotRef>, value: &Value| match slot? {
+        let mut set = |slot: SlotRef, value: &Value| match slot {
             slot if world.value(object, slot).is_some() => world.merge(object, slot, value.clone()),
             slot if removed(slot) => Ok(()),
             slot => fail!("none of its Logics has the semantic `{}`", registry.slot_name(slot)),
         };
-        for part in parts {
+        for (position, part) in parts.iter().enumerate() {
+            // A value that a later mod overrules may name what that mod has removed, and is no fault.
+            let mut set = |slot: Result<SlotRef>, value: &Value| {
+                let slot = slot?;
+                set(slot, value).or_else(|error| match unchanged_by(&parts[position + 1..], &registry, slot, value) {
+                    None => Ok(()),
+                    Some(rest) => set(slot, &rest).map_err(|_| error),
+                })
+            };
             for (name, values) in part.spec.entry("logics").as_entries().unwrap_or_default() {
                 let Some(logic) = registry.find_logic(name) else { continue };
                 let values = values.entries().map_err(|error| error.about(name));
@@ -203,6 +215,20 @@ impl Plan {
             }
         }
     }
+}
+
+/// As much of a field's `value` as the `later` parts leave standing.
+fn unchanged_by(later: &[Part], registry: &Registry, slot: SlotRef, value: &Value) -> Option<Value> {
+    fn without(value: Value, newer: &Value, field: &Field) -> Option<Value> {
+        let (Kind::Record(fields), Some(entries)) = (&field.kind, value.as_entries()) else { return None };
+        let rest = entries.iter().filter_map(|(name, item)| match newer.get(name).zip(fields.get(name)) {
+            Some((newer, field)) => Some((name.clone(), without(item.clone(), newer, field)?)),
+            None => Some((name.clone(), item.clone())),
+        });
+        Some(Value::record(rest))
+    }
+    let mut given = later.iter().filter_map(|part| part.spec.get_in(&spec::path_of(registry, &part.spec, slot)?));
+    given.try_fold(value.clone(), |value, newer| without(value, newer, registry.field(slot)))
 }
 
 pub(super) fn identity(

@@ -96,7 +96,11 @@ fn checked_text(file: &File, max_tiles: i64, in_rows: bool) -> Result<String> {
         return Err(fault(map.range().start, Error::new(cause)));
     }
     let is_tile = |gid: u32| gid & !FLIPS == 0 || i64::from(gid & !FLIPS) >= first_tile;
-    let (mut converted, mut copied) = (String::new(), 0);
+    let blank_lines = |node: roxmltree::Node| "\n".repeat(text[node.range()].matches('\n').count());
+    // The game reads no image, and the `tiled` crate refuses one that is embedded.
+    let embedded =
+        map.descendants().filter(|node| !in_rows && node.has_tag_name("image") && !node.has_attribute("source"));
+    let mut splices = Vec::from_iter(embedded.map(|image| (image.range(), blank_lines(image))));
     for layer in layers {
         let (name, start) = (layer.attribute("name").unwrap_or_default(), layer.range().start);
         let about = |offset, cause: String| fault(offset, Error::new(format!("the layer `{name}` {cause}")));
@@ -122,21 +126,28 @@ fn checked_text(file: &File, max_tiles: i64, in_rows: bool) -> Result<String> {
             if let Some(gid) = numbers.iter().find(|&&gid| !is_tile(gid)) {
                 return Err(about(start, format!("has the tile {gid}, which is in no tileset")));
             }
-            converted.extend([&text[copied..data.range().start], r#"<data encoding="csv">"#]);
+            let mut converted = String::from(r#"<data encoding="csv">"#);
             for gid in numbers {
                 _ = write!(converted, "{}{gid},", if in_rows && count % columns == 0 { "\n" } else { "" });
                 count += 1;
             }
             converted.pop();
-            let lines = if in_rows { 1 } else { text[data.range()].matches('\n').count() };
-            converted.extend(["\n".repeat(lines).as_str(), "</data>"]);
-            copied = data.range().end;
+            splices
+                .push((data.range(), converted + &if in_rows { "\n".into() } else { blank_lines(data) } + "</data>"));
         }
         if count != columns * rows {
             return Err(about(start, format!("has {count} tiles, but {columns} × {rows} needs {}", columns * rows)));
         }
     }
-    Ok(converted + &text[copied..])
+    splices.sort_by_key(|(range, _)| range.start);
+    let (mut spliced, mut copied) = (String::new(), 0);
+    for (range, with) in splices {
+        if let Some(before) = text.get(copied..range.start) {
+            spliced.extend([before, &with]);
+            copied = range.end;
+        }
+    }
+    Ok(spliced + &text[copied..])
 }
 
 impl Tiles {

@@ -92,7 +92,14 @@ fn table(world: &World, tables: &[ast::TableWithJoins]) -> Result<Option<Member>
         name if name.contains(' ') => {
             fail!("FROM takes one name, with no alias or join; follow a path such as `liege.name` instead")
         }
-        name => world.registry().member(name).map(Some),
+        name => {
+            let members = &world.registry().members;
+            members
+                .get(name)
+                .copied()
+                .map(Some)
+                .ok_or_else(|| Error::unknown("Logic or semantic", name, members.keys()))
+        }
     }
 }
 

@@ -283,6 +283,21 @@ impl World {
         Ok(())
     }
 
+    /// Gives an object its first identity, when one of its defaults names what is not there. That is left nil.
+    pub(crate) fn reshape_unlinked(&mut self, object: ObjectId, identity: Identity) {
+        let row = |store: StoreId| {
+            let initial = |field: &crate::Field| Slot {
+                value: field.initial(&crate::declare::Unlinked).unwrap_or_default(),
+                step: 0,
+                author: None,
+            };
+            let unlinked = || self.registry.stores[store.0 as usize].fields.values().map(initial).collect();
+            (store, Some(self.new_row(store, None, &identity.logics).unwrap_or_else(|_| unlinked())))
+        };
+        let rows = self.stores_of(Some(&identity)).into_iter().map(row).collect();
+        self.change(Change::Shape(object, Box::new(Shape { identity: Some(identity), rows })));
+    }
+
     fn new_row(&self, store: StoreId, source: Option<ObjectId>, logics: &[LogicId]) -> Result<Row> {
         let slot = |value| Slot { value, step: 0, author: self.author };
         if let Some(row) = source.and_then(|source| self.storage.row(source, store)) {
