@@ -14,7 +14,11 @@ const FILES: [(&str, &str, &str); 6] = [
     ("an object", "objects/mat.ron", r#"{ "mat": (name: "Mat #", logics: ["mat", "rug"]) }"#),
     ("a screen", "screens/mat.ron", r#"(areas: [(gadgets: [Text(text: "Mat #")])])"#),
     ("a patch", "patches/mat.ron", r#"{ "mat": (parts: [(image: "mat", jitter: 0.#)]) }"#),
-    ("an image", "art/mat.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><circle r="9#"/></svg>"#),
+    (
+        "an image",
+        "art/mat.svg",
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><circle r="9#"/></svg>"#,
+    ),
 ];
 
 pub fn on(label: &str, scenario: &str) {
@@ -42,7 +46,14 @@ pub fn on(label: &str, scenario: &str) {
         println!("{label}: reloading {what}: {:.1} ms", median((1..=RUNS).map(reload).collect()) * 1e3);
     }
     let pack = scratch.path().join("a.zip").display().to_string();
-    for arguments in [&["check", scenario][..], &["pack", scenario, "--out", &pack], &["run", &pack], &["report", scenario]] {
-        println!("{label}: `{}`{}: {:.1} ms", arguments[0], if arguments[1] == pack { " of a pack" } else { "" }, command(arguments) * 1e3);
+    for arguments in
+        [&["check", scenario][..], &["pack", scenario, "--out", &pack], &["run", &pack], &["report", scenario]]
+    {
+        println!(
+            "{label}: `{}`{}: {:.1} ms",
+            arguments[0],
+            if arguments[1] == pack { " of a pack" } else { "" },
+            command(arguments) * 1e3
+        );
     }
 }

@@ -233,13 +233,36 @@ fn a_mod_is_switched_on_then_the_console_changes_the_game_and_remembers_its_line
     window.press("M 1 Escape N 1");
     window.wait_for_title("Gloaming: First Light, day 1");
     window.press("Return F12");
-    window.xdotool(&["type", "--delay", "20", "maren.energy = maren.energy - 7\ngame.night()\n"]);
+    for line in ["maren.energy = maren.energy - 7", "game.night()"] {
+        window.xdotool(&["type", "--delay", "20", line]);
+        window.press("Return");
+    }
     window.wait_for_title("Gloaming: First Light, day 2");
     window.press("Up Up Return Escape Return");
     lua(&mut window.saved("first-light-day-2-1", &like), "assert(world.get('maren').energy == 120)");
     assert!(desk.read("data/gloaming/saves/first-light-day-2-1.save").contains("almanac"));
     assert_eq!(desk.read("data/gloaming/console-history.txt"), "game.night()\nmaren.energy = maren.energy - 7\n");
     window.quit("Escape Q Y");
+}
+
+#[test]
+fn the_manager_orders_mods_refuses_a_conflict_and_leaves_out_one_that_breaks() {
+    let desk = still_desk();
+    for (name, rest) in [("aa", ""), ("ab", ""), ("ac", r#"conflicts: ["aa"]"#), ("ad", r#"depends: ["blank"]"#), ("ae", "")] {
+        desk.write(&format!("data/gloaming/mods/{name}/mod.ron"), format!(r#"(name: "{name}", version: "1.0.0", {rest})"#));
+    }
+    let mut window = Window::open(&desk, &[]);
+    // The second is moved earlier. The third conflicts; each after it rises a row as it is switched on.
+    window.press("M 1 2 Down Down Down Return 3 4 5");
+    let enabled = || std::fs::read_to_string(desk.path("data/gloaming/enabled-mods.ron")).unwrap_or_default();
+    window.wait("the list", |_| (enabled().trim() == r#"["ab","aa","ad","ae"]"#).then_some(()));
+    desk.write("data/gloaming/mods/ae/logics/a.lua", "return = 1");
+    window.press("Escape N 1");
+    window.wait_for_title("Gloaming: First Light, day 1");
+    window.press("Return");
+    let saved = window.saved("first-light-day-1-1", &start("first-light", &[], 0));
+    assert_eq!(Vec::from_iter(saved.absent_mods.iter().map(|each| each.name.as_str())), ["ab", "aa"]);
+    assert!(desk.read("errors").contains("the mod `ae` is left out: ") && desk.read("errors").contains("a.lua:1"));
 }
 
 #[test]

@@ -92,14 +92,15 @@ impl Shelf {
         Value::list(self.enabled.iter().chain(others).enumerate().map(|(index, name)| {
             let manifest = catalog.named().map(|each| &each.manifest).find(|manifest| manifest.name == *name);
             let refusal = self.refused.iter().find(|(other, _)| other == name).map(|(_, error)| error.to_string());
-            let needs =
-                manifest.map(|manifest| Vec::from_iter(manifest.depends.iter().map(ToString::to_string)).join(", "));
+            let details = manifest.map(|manifest| {
+                let needs = manifest.depends.iter().map(|needed| format!("needs {needed}"));
+                Vec::from_iter([manifest.version.to_string()].into_iter().chain(needs)).join(", ")
+            });
             record! {
                 "id" => name.clone(),
                 "title" => manifest.map_or(name, |manifest| manifest.title()).clone(),
-                "version" => manifest.map(|manifest| manifest.version.to_string()),
                 "summary" => manifest.map_or("It is no longer installed.".into(), |manifest| manifest.summary.clone()),
-                "needs" => needs,
+                "details" => details,
                 "enabled" => index < self.enabled.len(),
                 "can_rise" => (1..self.enabled.len()).contains(&index),
                 "can_sink" => index + 1 < self.enabled.len(),
