@@ -248,8 +248,13 @@ fn a_mod_is_switched_on_then_the_console_changes_the_game_and_remembers_its_line
 #[test]
 fn the_manager_orders_mods_refuses_a_conflict_and_leaves_out_one_that_breaks() {
     let desk = still_desk();
-    for (name, rest) in [("aa", ""), ("ab", ""), ("ac", r#"conflicts: ["aa"]"#), ("ad", r#"depends: ["blank"]"#), ("ae", "")] {
-        desk.write(&format!("data/gloaming/mods/{name}/mod.ron"), format!(r#"(name: "{name}", version: "1.0.0", {rest})"#));
+    for (name, rest) in
+        [("aa", ""), ("ab", ""), ("ac", r#"conflicts: ["aa"]"#), ("ad", r#"depends: ["blank"]"#), ("ae", "")]
+    {
+        desk.write(
+            &format!("data/gloaming/mods/{name}/mod.ron"),
+            format!(r#"(name: "{name}", version: "1.0.0", {rest})"#),
+        );
     }
     let mut window = Window::open(&desk, &[]);
     // The second is moved earlier. The third conflicts; each after it rises a row as it is switched on.

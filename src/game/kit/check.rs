@@ -34,21 +34,21 @@ fn play_a_day(mods: &ModSet) -> Result<Vec<Error>> {
 
 /// Returns whether there was nothing wrong.
 pub(super) fn run(catalog: &Catalog, subject: &Subject, as_json: bool) -> Result<bool> {
-    let (mods, errors) = match problems(catalog, subject) {
+    let (name, mods, errors) = match problems(catalog, subject) {
         Ok((bench, errors)) => {
             definitions::refresh(&bench)?;
-            (bench.mods, errors)
+            (bench.subject.manifest.name.to_string(), bench.mods, errors)
         }
-        Err(error) => (catalog.base_only(), vec![error]),
+        Err(error) => (subject.name.clone(), catalog.base_only(), vec![error]),
     };
     let diagnostics = Vec::from_iter(errors.iter().map(|error| Diagnostic::of(error, &mods)));
     if as_json {
         say(serde_json::to_string(&diagnostics).map_err(Error::new)?)?;
     } else if errors.is_empty() {
-        say(format_args!("No problems in {}.", subject.name))?;
+        say(format_args!("No problems in {name}."))?;
     } else {
         diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}\n"));
-        eprintln!("{} in {}.", count(errors.len(), "problem"), subject.name);
+        eprintln!("{} in {name}.", count(errors.len(), "problem"));
         if mods.scenario().manifest.name == super::BLANK
             && errors.iter().any(|error| error.cause().starts_with("object `"))
         {
