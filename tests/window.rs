@@ -256,6 +256,8 @@ fn the_manager_orders_mods_refuses_a_conflict_and_leaves_out_one_that_breaks() {
             format!(r#"(name: "{name}", version: "1.0.0", {rest})"#),
         );
     }
+    // A folder where the game is started is not the mod of that name that is switched on.
+    desk.write("aa/mod.ron", r#"(name: "stranger", version: "1.0.0")"#);
     let mut window = Window::open(&desk, &[]);
     // The second is moved earlier. The third conflicts; each after it rises a row as it is switched on.
     window.press("M 1 2 Down Down Down Return 3 4 5");
@@ -349,4 +351,21 @@ fn the_title_screen_the_mouse_a_choice_of_lord_and_loading_all_work() {
     window.wait_for_title("Gloaming: First Light, day 1");
     assert_eq!(window.saved("first-light-day-1-3", &like).hash(), turned.hash());
     window.quit("Escape Q Y");
+}
+
+#[test]
+fn a_save_takes_the_later_version_that_is_installed_beside_its_own() {
+    let desk = still_desk();
+    let install = |version: &str| {
+        desk.write(&format!("data/gloaming/mods/m-{version}/mod.ron"), format!(r#"(name: "m", version: "{version}")"#))
+    };
+    install("1.0.0").write("data/gloaming/saves/keep", "");
+    let [folder, save] = ["mods/m-1.0.0", "saves/old.save"].map(|path| desk.path("data/gloaming").join(path));
+    desk.gloaming(&["run", "first-light", "--mod", folder.to_str().unwrap(), "--save", save.to_str().unwrap()]).ok();
+    install("2.0.0");
+    let mut window = Window::open(&desk, &[]);
+    window.press("C");
+    window.wait_for_title("Gloaming: First Light, day 1");
+    let saved = window.saved("first-light-day-1-1", &start("first-light", &[], 0));
+    assert_eq!(saved.absent_mods[0].version.to_string(), "2.0.0");
 }

@@ -124,6 +124,6 @@ function Logic:previous() end
 local Message = {}
 
 ---Ends delivery, and rolls back the handlers that have run.
----@param reason? string "That is refused." by default.
+---@param reason? string|nil "That is refused." by default.
 ---@return nil
 function Message:refuse(reason) end

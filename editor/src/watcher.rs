@@ -42,7 +42,8 @@ impl Watcher {
             }
         };
         let failed = |error| Error::new(format_args!("files that change will not be noticed: {error}"));
-        let mut watching = notify::recommended_watcher(on_event).map_err(failed)?;
+        let mut watching =
+            RecommendedWatcher::new(on_event, notify::Config::default().with_follow_symlinks(false)).map_err(failed)?;
         let mut folders = mods.iter().flat_map(|each| each.files.folders());
         folders.try_for_each(|folder| watching.watch(folder, RecursiveMode::Recursive)).map_err(failed)?;
         let flag = has_news.clone();

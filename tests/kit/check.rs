@@ -161,6 +161,18 @@ fn state_that_would_not_be_saved_is_found_and_work_done_while_loading_is_not() {
             "lib/b.lua",
             "local b, cache = {}, {}\nfunction b.get(key) cache[key] = 1 end --! `cache` is changed\nreturn b",
         ),
+        (
+            "lib/d.lua",
+            r#"local d, names, NONE = { n = 0 }, {}, {}
+            local add = function(name) names[#names + 1] = name end
+            string.gsub("a b", "%a", function(name) add(name) end)
+            pcall(function() names.all = true end)
+            function d:bump() self.n += 1 end --! `d` is changed
+            function d.push(list) table.insert(list or NONE, 1) end --! `NONE` is changed
+            function d.copy(list) table.move(list, 1, 1, 1, names) end --! `names` is changed
+            function d.cart() return world.get 'cart' or world.spawn {id='cart'} end
+            return d"#,
+        ),
         ("tests/c.lua", "local n = 0\npcall(function() n = n + 1 return world.get('nobody').nmae end)"),
     ]);
 }
@@ -231,4 +243,20 @@ fn all_that_ships_is_clean() {
     for name in catalog.named().map(|each| each.manifest.name.as_str()).chain(["core"]) {
         assert_eq!(Desk::new().gloaming(&["check", name]).ok(), format!("No problems in {name}.\n"));
     }
+}
+
+#[test]
+fn a_lua_file_with_another_ending_is_not_passed_over() {
+    Desk::new()
+        .write("m/logics/a.luau", "return logic {}")
+        .gloaming(&["check", "m"])
+        .fails_with(&["must end in `.lua`"]);
+}
+
+#[test]
+fn a_logic_that_cannot_load_adds_no_fault_about_what_it_needs() {
+    finds_just_what_is_marked(&[
+        ("logics/cart.lua", "return logic { needs = { 'scenery' }, data = = } --! Expected"),
+        ("objects/a.ron", r#"{ "a": (look: "torch", logics: ["cart"]) }"#),
+    ]);
 }

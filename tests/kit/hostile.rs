@@ -42,6 +42,11 @@ fn the_world_cannot_be_filled_up() {
     );
     is_stopped("for n = 1, 200 do game.players[1]:tell(('x'):rep(2 ^ 20)) end", "over 128 MB of data");
     is_stopped(
+        "self.text = ('x'):rep(2 ^ 20) for _ = 1, 1000 do world.spawn({ template = self.object }):despawn() end",
+        "over 512 MB of data",
+    );
+    is_stopped("world.spawn { id = ('x'):rep(201) }", "200 bytes at most");
+    is_stopped(
         "for n = 1, 100 do world.cell({ 0, 0 }).climate = ('x'):rep(2 ^ 20 - 9) .. n end",
         "cells come to over 64 MB",
     );
@@ -53,6 +58,8 @@ fn a_single_step_cannot_go_on_for_ever() {
     is_stopped("return ('a'):rep(2 ^ 24):split(('a'):rep(2 ^ 23) .. 'b')", "too long to search");
     is_stopped("return ('a'):rep(5000):match '.-.-.-.-.-b'", "endless loop");
     is_stopped("table.move({}, 1, 2 ^ 31 - 2, 2)", "values at most");
+    is_stopped("table.sort(table.create(2 ^ 22, 1))", "endless loop");
+    is_stopped("error(('x'):rep(2 ^ 24))", "xxx [mod");
     is_stopped("while true do print 'spam' end", "endless loop");
 }
 
@@ -197,6 +204,11 @@ fn an_oversized_map_is_refused() {
     load(CELLAR.replace(r#"width="2""#, r#"width="5000""#)).fails_with(&["m/maps/cellar.tmx:2:", "outside the limit"]);
     let vast = CELLAR.replace("</map>", "<layer/><layer/></map>").replace(r#""2""#, r#""4096""#);
     load(vast).fails_with(&["m/maps/cellar.tmx:2:", "67108864 tiles in all"]);
+    load(CELLAR.replacen("<tileset ", r#"<tileset firstgid="9" tilecount="4000000000"/><tileset "#, 1))
+        .fails_with(&["m/maps/cellar.tmx:", "262144 tiles in all"]);
+    load(CELLAR.replace("</map>", r#"<objectgroup><object template="cellar.tmx"/></objectgroup></map>"#))
+        .fails_with(&["m/maps/cellar.tmx:15:", "object templates"]);
+    load(CELLAR.replace("</data>", r#"</data><data encoding="csv">1</data>"#)).fails_with(&["<data> twice"]);
     let mut bomb = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
     bomb.write_all(&vec![0; 64 << 20]).unwrap();
     let data = format!(r#"encoding="base64" compression="zlib">{}"#, BASE64_STANDARD.encode(bomb.finish().unwrap()));
@@ -216,7 +228,20 @@ fn an_oversized_image_is_refused_or_drawn_small() {
         &["m/art/a.svg: the image is too intricate"],
     );
     let noise = r##"<filter id="f"><feTurbulence numOctaves="99999999"/></filter><rect width="1000000" height="1000000" filter="url(#f)"/>"##;
-    cannot_be_drawn(&with_image(noise), &["m/art/a.svg: the image is too intricate"]);
+    cannot_be_drawn(&with_image(noise), &["m/art/a.svg:2: an SVG's <filter> cannot be drawn"]);
+    for tag in ["pattern", "marker"] {
+        let defined = format!(r#"<{tag} id="p" width="1" height="1">{shape}</{tag}>"#);
+        with_image(&format!("{defined}{shape}")).gloaming(&["check", "m"]).ok();
+        let used = format!(r#"{defined}<path d="M0 0 9 9" style="fill:url('#p');marker:url(#p)"/>"#);
+        cannot_be_drawn(&with_image(&used), &["m/art/a.svg:2: ", &format!("<{tag}> cannot be drawn")]);
+    }
+    cannot_be_drawn(&with_image("<text>Inn</text>"), &["m/art/a.svg:2: an SVG's <text> cannot be drawn"]);
+    let clips = (1..40).map(|n| {
+        let clipped = format!(r#"<rect width="1" height="1" clip-path="url(#c{})"/>"#, n - 1);
+        format!(r#"<clipPath id="c{n}" clipPathUnits="objectBoundingBox">{clipped}{clipped}</clipPath>"#)
+    });
+    cannot_be_drawn(&with_image(&String::from_iter(clips)), &["too intricate"]);
+    cannot_be_drawn(&with_image(r#"<path d="M0 0H900000" stroke="red" stroke-dasharray="1"/>"#), &["too intricate"]);
     cannot_be_drawn(&with_image(&"<g>".repeat(1 << 20)), &["m/art/a.svg:2: elements may nest 200 deep"]);
     cannot_be_drawn(&with_image(&" ".repeat(5 << 20)), &["m/art/a.svg: the file is over the limit of 4 MB"]);
     let desk = with_image(shape);
@@ -235,5 +260,30 @@ fn checking_a_strangers_lua_is_safe_too() {
         format!("return a{}", ".b".repeat(500_000)),
     ] {
         desk.write("m/logics/a.lua", source).gloaming(&["check", "m"]).fails_with(&["m/logics/a.lua"]);
+    }
+}
+
+#[test]
+fn a_library_is_the_same_whenever_it_is_first_required() {
+    let desk = Desk::new();
+    desk.write("m/lib/today.lua", "return { day = game.day }");
+    desk.script("require 'today'").fails_with(&["m/lib/today.lua:1: there is no world yet"]);
+}
+
+#[test]
+fn a_loop_is_in_order_after_and_inside_a_string_in_backticks() {
+    let joined = "local s = '' for k in { c = 1, a = 1, d = 1, b = 1, e = 1 } do s ..= k end";
+    let script =
+        format!("print(`{{'`'}} in {{`\\{{ {{1}}`}} {{(function() {joined} return s end)()}}`) {joined} print(s)");
+    assert_eq!(Desk::new().script(&script).ok(), "` in { 1 abcde\nabcde\n");
+}
+
+#[test]
+fn patches_cannot_multiply_through_empty_ones_or_nest_from_the_inside_out() {
+    let desk = Desk::new();
+    for (uses, words) in [(2, "more than 4096"), (1, "32 deep")] {
+        let each = |n| format!(r#""p{n}": (parts: [{}]),"#, format!(r#"(patch: "p{}"),"#, n - 1).repeat(uses));
+        desk.write("m/patches/a.ron", format!(r#"{{ "p0": (parts: []), {} }}"#, String::from_iter((1..40).map(each))));
+        desk.gloaming(&["check", "m"]).fails_with(&["m/patches/a.ron:1", words]);
     }
 }

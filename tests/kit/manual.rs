@@ -23,7 +23,7 @@ fn the_tutorial_does_what_it_says() {
             commands += 1;
         }
     }
-    assert!(commands >= 8);
+    assert_eq!((commands, text.lines().filter(|line| line.starts_with("$ ")).count()), (7, 7));
 }
 
 #[test]

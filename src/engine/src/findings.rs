@@ -73,6 +73,10 @@ impl Findings {
         self.doubts_all = true;
     }
 
+    pub fn lacks_a_mod(&self) -> bool {
+        self.doubts_all
+    }
+
     pub fn is_empty(&self) -> bool {
         self.errors.is_empty()
     }

@@ -129,6 +129,12 @@ impl Source {
         {
             Some((0, 0)) => Ok(Value::Nil),
             Some((x, y)) => Ok(vec![x, y].into()),
+            None if text.trim().parse::<u32>().is_ok() => Err(row.fault(
+                "Location",
+                Error::new(format!(
+                    "expected x,y, found {text:?}; if a spreadsheet took these for decimals, it has spoilt others too"
+                )),
+            )),
             None => Err(row.fault(
                 "Location",
                 Value::from(text).is_not(format_args!("x,y on the {} × {} map", self.map.width, self.map.height)),

@@ -33,7 +33,10 @@ pub(super) fn install(bench: &Bench) -> Result<PathBuf> {
         for (name, file) in each.files.of_kind("lib", "lua") {
             // Named outright, so that one folder holds them all whatever their own folders were.
             let name = name.replace('/', ".");
-            files.insert(format!("lib/{name}.lua").into(), format!("---@meta {name}\n{}", file.text()?).into_bytes());
+            files.insert(
+                format!("lib/{name}.lua").into(),
+                format!("---@meta {name}\n---@diagnostic disable\n{}", file.text()?).into_bytes(),
+            );
         }
     }
     for (path, contents) in files.iter().map(|(path, contents)| (folder.join(path.as_str()), contents)) {

@@ -37,7 +37,7 @@ impl Diagnostic {
         let Some(origin) = error.origin() else { return told };
         let told = Self { file: Some(origin.file.clone()), line: origin.line, ..told };
         let text = mods.shown_as(&origin.file).and_then(|file| file.text().ok()).unwrap_or_default();
-        let mut lines = text.lines().zip(1..).skip(origin.line.map_or(usize::MAX, |line| line - 1));
+        let mut lines = text.lines().zip(1..).skip(origin.line.map_or(usize::MAX, |line| line.saturating_sub(1)));
         // A key of a Lua table has no line of its own, only that of the table.
         let named = error.stranger().and_then(|name| lines.clone().find(|(line, _)| find_word(line, name).is_some()));
         let Some((source, line)) = named.or(lines.next()) else { return told };

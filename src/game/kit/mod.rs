@@ -104,7 +104,7 @@ impl Subject {
         let others = self.scenario.iter().chain(&self.others).map(|other| catalog.find(other));
         let mut chosen = others.chain([Ok(subject.clone())]).collect::<Result<Vec<_>>>()?;
         if catalog.arrange(&chosen, &mut Findings::default()).file("maps/surface.tmx").is_none() {
-            chosen.insert(0, catalog.find(BLANK)?);
+            chosen.insert(0, catalog.find(&Catalog::by_name(BLANK))?);
         }
         Ok(Bench { mods: catalog.arrange(&chosen, findings), subject })
     }

@@ -48,7 +48,7 @@ fn replaced(mods: &ModSet, registry: &Registry) -> Result<Vec<Value>> {
 
 pub(super) fn run(catalog: &Catalog, args: &ReportArgs) -> Result<()> {
     let mods = catalog.resolve(&args.scenario, &args.mods)?;
-    let (sources, errors) = Sources::read(&Vec::from_iter(mods.iter()), |_| true);
+    let (sources, errors) = Sources::of(&mods);
     errors.into_iter().next().map_or(Ok(()), Err)?;
     let draft = Draft::new(Registry::load(&mods)?.into(), sources);
     draft.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;

@@ -40,12 +40,18 @@ impl Launch {
         let header = SaveHeader::read(&File::on_disk(&save))?;
         let mut launch = Self { scenario: header.scenario.to_string(), save: Some(save), ..Self::default() };
         for each in header.mods.iter().filter(|each| !each.base) {
-            let folder = each.folder.as_ref().filter(|folder| folder.exists());
-            let wanted = folder.map_or_else(|| each.name.to_string(), |folder| folder.display().to_string());
+            let installed = catalog.named().find(|known| known.manifest.name == each.name);
+            let beside = |known: &&gloaming_engine::Mod| {
+                known.folder.as_ref().map(|folder| folder.parent())
+                    == each.folder.as_ref().map(|folder| folder.parent())
+            };
+            let is_upgraded = installed.filter(beside).is_some_and(|known| known.manifest.version > each.version);
+            let folder = each.folder.as_ref().filter(|folder| folder.exists() && !is_upgraded);
+            let wanted = folder.map_or_else(|| Catalog::by_name(&each.name), |folder| folder.display().to_string());
             if each.name == header.scenario {
                 launch.scenario.clone_from(&wanted);
             }
-            if folder.is_some() || catalog.named().any(|known| known.manifest.name == each.name) {
+            if folder.is_some() || installed.is_some() {
                 launch.mods.push(wanted);
             }
         }

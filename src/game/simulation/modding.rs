@@ -77,7 +77,8 @@ impl Table {
         Ok(match &kinds[..] {
             [] if was_broken => notice("The files are as they were."),
             [] => Reply::default(),
-            _ => notice(&format!("The {} are reloaded.{kept}", kinds.join(" and "))),
+            [only] => notice(&format!("The {only} are reloaded.{kept}")),
+            [rest @ .., last] => notice(&format!("The {} and {last} are reloaded.{kept}", rest.join(", "))),
         })
     }
 }

@@ -23,7 +23,7 @@ fn is_add_on(each: &Mod) -> bool {
 
 /// The scenario that a mod is made for, if it depends on one.
 fn home_of(catalog: &Catalog, name: &str) -> Option<Name> {
-    let mods = catalog.resolve(name, &[""; 0]).ok()?;
+    let mods = catalog.resolve(&Catalog::by_name(name), &[""; 0]).ok()?;
     mods.iter().rfind(|each| !is_add_on(each)).map(|each| each.manifest.name.clone())
 }
 
@@ -56,10 +56,11 @@ impl Shelf {
     fn try_adding(&self, catalog: &Catalog, name: &Name) -> Result<()> {
         let names = || catalog.named().map(|each| &each.manifest.name);
         names().find(|other| *other == name).ok_or_else(|| Error::unknown("mod", name, names()))?;
-        let scenario = home_of(catalog, name).unwrap_or_else(|| "blank".into());
-        let others = self.enabled.iter().filter(|other| catalog.resolve(other, &[""; 0]).is_ok());
-        catalog.resolve(&scenario, &Vec::from_iter(others.chain([name])))?;
-        Registry::load(&catalog.resolve(&scenario, &[name])?).map(drop)
+        let scenario = Catalog::by_name(home_of(catalog, name).as_deref().unwrap_or("blank"));
+        let others = self.enabled.iter().map(|other| Catalog::by_name(other));
+        let others = others.filter(|other| catalog.resolve(other, &[""; 0]).is_ok());
+        catalog.resolve(&scenario, &Vec::from_iter(others.chain([Catalog::by_name(name)])))?;
+        Registry::load(&catalog.resolve(&scenario, &[Catalog::by_name(name)])?).map(drop)
     }
 
     /// Starts a game with those of the enabled mods that suit its scenario. One that would stop it is left out.
@@ -69,8 +70,10 @@ impl Shelf {
             own.named(name).is_none() && home_of(catalog, name).is_none_or(|home| own.named(&home).is_some())
         };
         let wanted = Vec::from_iter(self.enabled.iter().filter(suits).map(ToString::to_string));
-        let with =
-            |more: &[String]| Launch { mods: [&launch.mods[..], more].concat(), ..launch.clone() }.start(catalog);
+        let with = |more: &[String]| {
+            let mods = launch.mods.iter().cloned().chain(more.iter().map(|name| Catalog::by_name(name))).collect();
+            Launch { mods, ..launch.clone() }.start(catalog)
+        };
         if let Ok(game) = with(&wanted) {
             return Ok((game, Vec::new()));
         }
@@ -91,7 +94,6 @@ impl Shelf {
         let others = others.into_iter().map(|manifest| &manifest.name).filter(|name| !self.enabled.contains(name));
         Value::list(self.enabled.iter().chain(others).enumerate().map(|(index, name)| {
             let manifest = catalog.named().map(|each| &each.manifest).find(|manifest| manifest.name == *name);
-            let refusal = self.refused.iter().find(|(other, _)| other == name).map(|(_, error)| error.to_string());
             let details = manifest.map(|manifest| {
                 let needs = manifest.depends.iter().map(|needed| format!("needs {needed}"));
                 Vec::from_iter([manifest.version.to_string()].into_iter().chain(needs)).join(", ")
@@ -104,9 +106,12 @@ impl Shelf {
                 "enabled" => index < self.enabled.len(),
                 "can_rise" => (1..self.enabled.len()).contains(&index),
                 "can_sink" => index + 1 < self.enabled.len(),
-                "trouble" => refusal,
             }
         }))
+    }
+
+    pub fn refusal(&self) -> Value {
+        self.refused.as_ref().map(|(name, error)| format!("`{name}` cannot be switched on. {error}")).into()
     }
 
     pub fn troubles(&self) -> Value {

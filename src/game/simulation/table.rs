@@ -187,7 +187,7 @@ impl Table {
                 is_listed(scenario)
                     .then_some(())
                     .ok_or_else(|| Error::new(format!("there is no scenario `{scenario}`")))?;
-                Launch { scenario: scenario.to_string(), ..Launch::default() }
+                Launch { scenario: gloaming_engine::Catalog::by_name(scenario), ..Launch::default() }
             }
             Some(launch) => launch,
             None => return self.start_trial(self.seat.game.mods().clone()),
@@ -223,7 +223,7 @@ impl Table {
             record! { "id" => each.manifest.name.clone(), "title" => each.manifest.title().clone(), "summary" => each.manifest.summary.clone() }
         });
         let saves = Vec::from_iter(self.saves.iter().map(saves::describe));
-        record! { "playing" => self.seat.playing, "is_trial" => self.seat.is_trial(), "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "latest_by_hand" => saves.iter().find(|save| !save.entry("automatic").is_truthy()).cloned(), "ui" => self.seat.ui.clone(), "saves" => saves, "mods" => self.shelf.rows(&self.catalog), "mods_enabled" => self.shelf.count(), "broken_mods" => self.shelf.troubles(), "mods_folder" => self.mods_folder.as_str() }
+        record! { "playing" => self.seat.playing, "is_trial" => self.seat.is_trial(), "scenarios" => Value::list(scenarios), "latest" => saves.first().cloned(), "latest_by_hand" => saves.iter().find(|save| !save.entry("automatic").is_truthy()).cloned(), "ui" => self.seat.ui.clone(), "saves" => saves, "mods" => self.shelf.rows(&self.catalog), "mods_enabled" => self.shelf.count(), "mod_refusal" => self.shelf.refusal(), "broken_mods" => self.shelf.troubles(), "mods_folder" => self.mods_folder.as_str() }
     }
 
     /// Adds the view, and whatever has gone wrong.

@@ -101,12 +101,18 @@ impl Atlas {
             let mut afresh = Self::new();
             return afresh.update(wanted).map(|()| *self = afresh);
         } else if shelf.bottom > MAX_HEIGHT {
-            let (_, last, _) = wanted[wanted.len() - 1];
+            // With no images held, there is a drawing for each that is wanted.
+            let folder = |index: usize| wanted[index].1.shown.rsplit_once("/art/").map(|(folder, _)| folder);
+            let mut areas = std::collections::BTreeMap::new();
+            for (index, (.., drawing)) in drawings.iter().enumerate() {
+                areas.entry(folder(index)).or_insert((0, index)).0 += u64::from(drawing.size[0] * drawing.size[1]);
+            }
+            let (_, greediest, _) = wanted[areas.into_values().max().map_or(0, |(_, index)| index)];
             let cause = format!(
                 "the art needs an atlas of {WIDTH} × {} pixels, and the limit is {WIDTH} × {MAX_HEIGHT}",
                 shelf.bottom
             );
-            return Err(Error::new(cause).at(last.origin()));
+            return Err(Error::new(cause).at(greediest.origin()));
         }
 
         let drawn: Vec<Vec<_>> = drawings.par_iter().map(|(.., drawing)| halvings(drawing.rasterise())).collect();

@@ -2,17 +2,14 @@
 
 use std::sync::Mutex;
 
-use gloaming_engine::{Error, File, Origin, Result};
+use gloaming_engine::{Error, File, Result};
 use image::RgbaImage;
 use resvg::{tiny_skia, usvg};
 
+use crate::svg_limits;
+
 const PIXELS_PER_CELL: f32 = 700.0;
 const LARGEST_IMAGE: f32 = 1400.0;
-/// In plain shapes, of which the core's busiest image has under 200.
-const MAX_EFFORT: usize = 5000;
-/// What a group with an opacity, clip or mask costs, or a dashed line; and each step of a filter.
-const LAYER_EFFORT: usize = 10;
-const FILTER_EFFORT: usize = 250;
 
 pub(crate) struct Drawing {
     tree: usvg::Tree,
@@ -29,24 +26,23 @@ impl Drawing {
             resolve_data: Box::new(|_, _, _| refuse("data:")),
             resolve_string: Box::new(|href, _| refuse(href)),
         };
-        let parsed = usvg::Tree::from_str(&file.xml()?, &usvg::Options { image_href_resolver, ..Default::default() });
+        let text = file.xml()?;
+        let xml = file.parse_xml(&text)?;
+        svg_limits::check_source(&xml, file)?;
+        let parsed = usvg::Tree::from_xmltree(&xml, &usvg::Options { image_href_resolver, ..Default::default() });
         if let Some(href) = outsider.into_inner().expect("nothing panics with it") {
             let cause = "an SVG cannot take in another image or file; draw it in shapes, or join images in a patch";
             return Err(Error::new(cause).at(file.locate_text(&href)));
         }
-        let tree = parsed.map_err(|error| {
-            let line = if let usvg::Error::ParsingFailed(xml) = &error { Some(xml.pos().row as usize) } else { None };
-            Error::new(error).at(Origin { line, ..file.origin() })
-        })?;
-        let mut left = MAX_EFFORT;
-        if spend(tree.root(), &mut left).is_none() {
-            let cause =
-                format!("the image is too intricate: it may come to {MAX_EFFORT} shapes; use fewer, and fewer effects");
-            return Err(Error::new(cause).at(file.origin()));
-        }
+        let tree = parsed.map_err(|error| Error::new(error).at(file.origin()))?;
+        svg_limits::check_tree(&tree, file)?;
         let size = tree.size();
         let scale = (cells * PIXELS_PER_CELL / size.width()).min(LARGEST_IMAGE / size.width().max(size.height()));
-        Ok(Self { size: [size.width(), size.height()].map(|side| (side * scale).round().max(1.0) as u32), tree })
+        Ok(Self {
+            size: [size.width(), size.height()]
+                .map(|side| ((side * scale).round() as u32).clamp(1, LARGEST_IMAGE as u32)),
+            tree,
+        })
     }
 
     pub fn rasterise(&self) -> RgbaImage {
@@ -56,34 +52,4 @@ impl Drawing {
         resvg::render(&self.tree, scale, &mut pixmap.as_mut());
         RgbaImage::from_raw(width, height, pixmap.take()).expect("a pixmap is RGBA")
     }
-}
-
-/// `None` once there is not enough `left`.
-fn spend(group: &usvg::Group, left: &mut usize) -> Option<()> {
-    use usvg::filter::Kind;
-    for step in group.filters().iter().flat_map(|filter| filter.primitives()) {
-        // The time that these take grows with numbers in the file.
-        let is_unbounded = matches!(step.kind(), Kind::Turbulence(_) | Kind::Morphology(_) | Kind::ConvolveMatrix(_));
-        *left = left.checked_sub(FILTER_EFFORT).filter(|_| !is_unbounded)?;
-    }
-    for node in group.children() {
-        let effort = match node {
-            usvg::Node::Group(inner) if inner.should_isolate() => LAYER_EFFORT,
-            usvg::Node::Path(path) => {
-                let is_dashed = path.stroke().is_some_and(|stroke| stroke.dasharray().is_some());
-                path.data().len() / 100 + if is_dashed { LAYER_EFFORT } else { 1 }
-            }
-            _ => 0,
-        };
-        *left = left.checked_sub(effort)?;
-        let mut spent = if let usvg::Node::Group(inner) = node { spend(inner, left) } else { Some(()) };
-        node.subroots(|root| {
-            spent = spent.and_then(|()| left.checked_sub(LAYER_EFFORT)).and_then(|rest| {
-                *left = rest;
-                spend(root, left)
-            })
-        });
-        spent?;
-    }
-    Some(())
 }

@@ -12,6 +12,7 @@ mod landscape;
 mod patch;
 mod software;
 mod specimen;
+mod svg_limits;
 
 pub use art::Art;
 pub use atlas::Atlas;

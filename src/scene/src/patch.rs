@@ -120,7 +120,7 @@ impl Patches {
             let mut chain = Vec::new();
             if findings.check(loaded.check(name, &mut chain, &mut sizes)).is_none() {
                 // One error is enough for all the patches on the way to it.
-                sizes.extend(chain.into_iter().map(|name| (name.into(), 0)));
+                sizes.extend(chain.into_iter().map(|name| (name.into(), (0, 0))));
             }
             for (part, image) in patch.parts.iter().flat_map(|part| part.images().map(move |image| (part, image))) {
                 let Some(&found) = art.get(image) else {
@@ -135,10 +135,15 @@ impl Patches {
         loaded
     }
 
-    /// Returns the most images that the patch can come to.
-    fn check<'a>(&'a self, name: &'a Name, chain: &mut Vec<&'a str>, sizes: &mut Names<usize>) -> Result<usize> {
-        if let Some(&size) = sizes.get(name) {
-            return Ok(size);
+    /// Returns the most images that the patch can come to, and how deep it is.
+    fn check<'a>(
+        &'a self,
+        name: &'a Name,
+        chain: &mut Vec<&'a str>,
+        sizes: &mut Names<(usize, usize)>,
+    ) -> Result<(usize, usize)> {
+        if let Some(&known) = sizes.get(name).filter(|(_, depth)| chain.len() + depth <= MAX_NESTING) {
+            return Ok(known);
         }
         let ((patch, file), circles) = (&self.patches[name], chain.contains(&name.as_str()));
         chain.push(name);
@@ -156,11 +161,11 @@ impl Patches {
                 }),
             );
         }
-        let mut size = 0;
+        let (mut size, mut depth) = (0, 1);
         for part in &patch.parts {
             let sources =
                 [part.image.is_some(), !part.frames.is_empty(), part.patch.is_some()].map(u8::from).iter().sum::<u8>();
-            let of_part = match &part.patch {
+            let (of_part, below) = match &part.patch {
                 _ if sources != 1 => {
                     return fault(chain, Error::new("each part needs one of `image`, `frames` and `patch`"));
                 }
@@ -169,16 +174,19 @@ impl Patches {
                 }
                 Some(inner) if self.patches.contains_key(inner) => self.check(inner, chain, sizes)?,
                 Some(inner) => return fault(chain, Error::unknown("patch", inner, self.patches.keys())),
-                None => 1,
+                None => (1, 0),
             };
-            size = if let Pick::All = patch.pick { size + of_part } else { size.max(of_part) };
+            size = if let Pick::All = patch.pick { size + of_part.max(1) } else { size.max(of_part) };
+            depth = depth.max(below + 1);
         }
+        // Looking through parts takes time even when none is drawn.
+        size = size.max(patch.parts.len() / 16);
         if size > MAX_PIECES {
             return fault(chain, Error::new(format!("it comes to more than {MAX_PIECES} images")));
         }
         chain.pop();
-        sizes.insert(name.clone(), size);
-        Ok(size)
+        sizes.insert(name.clone(), (size, depth));
+        Ok((size, depth))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Name> {

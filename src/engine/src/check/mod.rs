@@ -8,8 +8,8 @@ mod types;
 mod walk;
 
 use crate::{
-    Draft, Error, Findings, Mod, ModSet, Name, Origin, Result, Sources, declare::Unchecked, lua::Host, lua::Scope,
-    spec, view::Screens,
+    Draft, Error, Findings, Mod, ModSet, Name, Origin, Result, Sources, Spot, declare::Unchecked, lua::Host,
+    lua::Scope, spec, view::Screens,
 };
 
 /// As much of a game as its files' faults allow.
@@ -25,7 +25,7 @@ impl Survey {
     /// Finds all that would stop the game from starting.
     pub fn of(mods: &ModSet, findings: &mut Findings) -> Result<Self> {
         let (host, registry) = Host::load(mods, findings)?;
-        let (sources, errors) = Sources::read(&Vec::from_iter(mods.iter()), |_| true);
+        let (sources, errors) = Sources::of(mods);
         for error in errors {
             let file = error.origin().and_then(|origin| mods.shown_as(&origin.file)).cloned();
             match file {
@@ -35,9 +35,16 @@ impl Survey {
         }
         let draft = Draft::new(registry.into(), sources);
         check_defaults(&draft, findings);
-        // Each object that has a faulty default would tell of it again.
-        for problem in draft.problems().iter().filter(|problem| !problem.error.cause().starts_with("the default of")) {
-            findings.add(problem.clone().located());
+        let mut lacking = Vec::new();
+        for problem in draft.problems() {
+            let (cause, Spot::Entry(id, _) | Spot::Class(id, _)) = (problem.error.cause(), &problem.spot);
+            lacking.extend(cause.contains("unknown Logic").then_some(id));
+            let follows = cause.starts_with("the default of")
+                || cause.contains("none of its Logics") && lacking.contains(&id)
+                || cause.contains("off the map") && findings.lacks_a_mod();
+            if !follows && !findings.is_full() {
+                findings.add(problem.clone().located());
+            }
         }
         for (option, choice, of) in mods.iter().flat_map(Mod::choices) {
             findings
@@ -94,6 +101,9 @@ fn check_patch(name: &str, patches: &[Name]) -> Result<()> {
 /// A file in a misspelt folder would be passed over in silence.
 fn check_places(subject: &Mod, findings: &mut Findings) {
     const FOLDERS: [&str; 9] = ["art", "colours", "lib", "logics", "maps", "objects", "patches", "screens", "tests"];
+    for (_, file) in subject.files.iter().filter(|(path, _)| path.ends_with(".luau") || path.ends_with(".lua.txt")) {
+        findings.insist(Error::new("nothing reads this file; its name must end in `.lua`").at(file.origin()));
+    }
     for (path, file) in
         subject.files.iter().filter(|(path, _)| [".lua", ".ron", ".svg", ".tmx"].iter().any(|end| path.ends_with(end)))
     {

@@ -83,6 +83,12 @@ impl<'a> Scopes<'a> {
         self.functions.len() - 1
     }
 
+    /// One that runs only while its maker does.
+    pub fn new_callback(&mut self) -> usize {
+        self.functions.push(Function { escapes: false, callers: vec![self.current] });
+        self.functions.len() - 1
+    }
+
     pub fn read(&mut self, name: Name, line: usize, is_called: bool) -> Known<'a> {
         let Some(local) = self.locals.iter().rfind(|local| local.name == name) else {
             self.globals_read.push((name.clone(), line));

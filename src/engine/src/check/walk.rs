@@ -27,8 +27,11 @@ pub(super) fn check_lua(survey: &Survey, subject: &Mod, findings: &mut Findings)
         |path: &str| ["logics", "lib", "screens", "tests"].iter().any(|folder| stem(path, folder, "lua").is_some());
     let files = Vec::from_iter(subject.files.iter().filter(|(path, _)| is_run(path)));
     let all_text = String::from_iter(files.iter().filter_map(|(_, file)| file.text().ok()));
+    let all_text = all_text.replace([' ', '\t', '\r', '\n'], "").replace('\'', "\"");
     // An object may be spawned with that id, or belong to a mod that is not here.
-    let may_be_an_id = |id: &str| !subject.manifest.optional.is_empty() || all_text.contains(&format!("id = \"{id}\""));
+    let may_be_an_id = |id: &str| {
+        !subject.manifest.optional.is_empty() || all_text.contains(&format!("id=\"{}\"", id.replace(' ', "")))
+    };
     for (path, file) in files {
         let (mod_name, is_test) = (subject.manifest.name.as_str(), path.starts_with("tests/"));
         let (Some(_), Ok(text)) = (findings.check(survey.host.compile(file, mod_name, true)), file.text()) else {
@@ -96,6 +99,9 @@ impl<'a> Walker<'a> {
         let mut known = self.survey.host.globals(None).unwrap_or_default();
         known.extend(self.scopes.globals_set.iter().cloned().chain(["require".into()]));
         for (name, line) in self.scopes.globals_read.iter().filter(|(name, _)| !known.contains(name)) {
+            if findings.is_full() {
+                break;
+            }
             let locals = self.lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
             let error = match ABSENT.contains(&name.as_str()) {
                 true => {
@@ -156,14 +162,19 @@ impl<'a> Walker<'a> {
             Stmt::FunctionDeclaration(declared) => {
                 let (names, is_method) = (declared.name().names(), declared.name().method_name().is_some());
                 let (first, line) = (names.iter().next().map(word).unwrap_or_default(), line_of(declared.name()));
+                let mut root = None;
                 if names.len() == 1 && !is_method {
                     self.scopes.assign(first, line);
                 } else {
-                    let root = self.scopes.read(first, line, false).root;
-                    self.scopes.write_within(root, line);
+                    root = self.scopes.read(first, line, false).root;
+                    self.scopes.write_within(root.clone(), line);
                 }
+                // `self` is the table that holds the method, unless that is a handler's or a class's.
+                let has_others = self.handlers.iter().any(|each| each.0 == line)
+                    || self.lines.iter().any(|text| text.contains("setmetatable"));
+                let this = is_method.then(|| Known { root: root.filter(|_| !has_others), ..Known::default() });
                 let function = self.scopes.new_function(true);
-                self.function(function, declared.body(), is_method, ["", ""]);
+                self.function(function, declared.body(), this, ["", ""]);
             }
             Stmt::FunctionCall(call) => drop(self.chain(call.prefix(), call.suffixes())),
             Stmt::Do(inner) => self.block(inner.block(), |_| {}),
@@ -197,17 +208,25 @@ impl<'a> Walker<'a> {
     }
 
     fn declare<'e>(&mut self, names: impl Iterator<Item = Name>, values: impl Iterator<Item = &'e Expression>) {
-        let mut known = Vec::from_iter(values.map(|value| self.value(value))).into_iter();
+        let mut known = Vec::from_iter(values.map(|value| match value {
+            Expression::Function(literal) => {
+                let function = self.scopes.new_function(false);
+                self.function(function, literal.body(), None, ["", ""]);
+                Known { function: Some(function), ..Known::default() }
+            }
+            _ => self.value(value),
+        }))
+        .into_iter();
         names.for_each(|name| self.scopes.declare(name, known.next().unwrap_or_default()));
     }
 
     fn local_function(&mut self, name: Name, body: &FunctionBody) {
         let function = self.scopes.new_function(false);
         self.scopes.declare(name, Known { function: Some(function), ..Known::default() });
-        self.function(function, body, false, ["", ""]);
+        self.function(function, body, None, ["", ""]);
     }
 
-    fn function(&mut self, function: usize, body: &FunctionBody, is_method: bool, keys: Keys) {
+    fn function(&mut self, function: usize, body: &FunctionBody, this: Option<Known<'a>>, keys: Keys) {
         let names = body
             .parameters()
             .iter()
@@ -218,7 +237,9 @@ impl<'a> Walker<'a> {
             .into_iter()
             .chain(std::iter::repeat_with(Known::default));
         let outer = std::mem::replace(&mut self.scopes.current, function);
-        self.block_with(is_method.then(|| "self".into()).into_iter().chain(names).zip(known), body.block());
+        let mut locals = Vec::from_iter(this.iter().map(|_| "self".into()).chain(names).zip(known));
+        locals.iter_mut().zip(this).for_each(|((_, known), this)| known.root = this.root);
+        self.block_with(locals, body.block());
         self.scopes.current = outer;
     }
 
@@ -287,6 +308,10 @@ impl<'a> Walker<'a> {
             }
             Expression::BinaryOperator { lhs, binop, rhs } => match (self.value(lhs), binop, self.value(rhs)) {
                 (_, BinOp::And(_), right) => return right,
+                (left, BinOp::Or(_), right) => {
+                    let outermost = left.root.into_iter().chain(right.root).min_by_key(|(_, owner)| *owner);
+                    return Known { root: outermost, ..Known::default() };
+                }
                 (left, BinOp::TwoEqual(_) | BinOp::TildeEqual(_), _) => {
                     self.check_comparison(&left.kind, Given::of(rhs))
                 }
@@ -295,7 +320,7 @@ impl<'a> Walker<'a> {
             Expression::UnaryOperator { expression, .. } => drop(self.value(expression)),
             Expression::Function(function) => {
                 let index = self.scopes.new_function(true);
-                self.function(index, function.body(), false, keys);
+                self.function(index, function.body(), None, keys);
             }
             Expression::IfExpression(choice) => {
                 let others = choice
@@ -349,7 +374,18 @@ impl<'a> Walker<'a> {
     }
 
     fn call(&mut self, function: &str, arguments: &[Given], line: usize) -> Known<'a> {
-        let known = Vec::from_iter(arguments.iter().map(|&argument| self.given(argument, ["", ""])));
+        let calls_at_once = ["pcall", "xpcall", "table.sort"].contains(&function) || function.ends_with("gsub");
+        let known = Vec::from_iter(arguments.iter().map(|&argument| match argument {
+            Given::Any(Expression::Function(literal)) if calls_at_once => {
+                let callback = self.scopes.new_callback();
+                self.function(callback, literal.body(), None, ["", ""]);
+                Known::default()
+            }
+            _ => self.given(argument, ["", ""]),
+        }));
+        if let ("table.move", Some(into)) = (function, known.get(4).or(known.first())) {
+            self.scopes.write_within(into.root.clone(), line);
+        }
         let first = known.into_iter().next().unwrap_or_default();
         match function {
             "ipairs" | "pairs" | "assert" => return first,

@@ -157,6 +157,7 @@ impl Registry {
             mods: versions.iter().map(|version| version.mod_name.clone()).collect(),
             store: self.add_store(&last.name, Names::default()),
             handlers: vec![None; self.messages.len()],
+            migrators: Vec::new(),
         };
         for version in versions {
             self.link_data(&mut logic, version, findings);
@@ -198,6 +199,7 @@ impl Registry {
             let Some(index) = findings.check(index) else { continue };
             logic.handlers[index] = Some(handler(declared, earlier_handlers[index].as_ref()));
         }
+        logic.migrators.extend(version.on.get("migrate").map(|declared| handler(declared, None)));
         for (verb, order) in &version.orders {
             let earlier = earlier_orders.get(verb);
             let placed =

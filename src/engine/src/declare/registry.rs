@@ -86,6 +86,8 @@ pub struct Logic {
     pub mods: Vec<Name>,
     pub(crate) store: StoreId,
     pub(super) handlers: Vec<Option<Rc<Handler>>>,
+    /// Each version's `migrate`, which answers for its own mod whoever replaces it.
+    pub(crate) migrators: Vec<Rc<Handler>>,
 }
 
 impl Logic {

@@ -1,16 +1,22 @@
 //! Carries a change in the objects' files over to a game under way.
 
-use crate::{Draft, Game, Name, ObjectId, Result, SlotRef, Value, world::Identity};
+use crate::{Draft, Game, Name, ObjectId, Result, SlotRef, Value, declare::Unchecked, world::Identity};
 
 impl Game {
     /// Makes the changes that lead from `old` to `new`. A field that play has changed too is left, and named in `kept`.
-    pub(crate) fn adopt(&mut self, old: &Draft, new: &Draft, kept: &mut Vec<String>) -> Result<()> {
+    pub(crate) fn adopt(
+        &mut self,
+        old: &Draft,
+        new: &Draft,
+        concerns: impl Fn(&str) -> bool,
+        kept: &mut Vec<String>,
+    ) -> Result<()> {
         let described = |draft: &Draft| Vec::from_iter(draft.templates().chain(draft.objects()));
         for id in described(old).into_iter().map(|object| old.id(object)).filter(|id| new.find(id).is_none()) {
             self.find(id).filter(|&object| self.exists(object)).map(|object| self.despawn(object)).transpose()?;
         }
         let mut pairs = Vec::new();
-        for now in described(new) {
+        for now in described(new).into_iter().filter(|&now| concerns(new.id(now))) {
             let (was, held) = (old.find(new.id(now)), self.find(new.id(now)));
             match held {
                 // What play has despawned stays gone, but what a file dropped and has again comes back.
@@ -23,8 +29,10 @@ impl Game {
         for &(was, now, object) in &pairs {
             known.push(self.adopt_logics(object, was.map(|was| (old, was)), (new, now))?);
         }
-        for &(was, now, object) in &pairs {
+        for (&(was, now, object), &known) in pairs.iter().zip(&known) {
             let registry = self.registry().clone();
+            let had = self.logics_of(object).iter().take(known);
+            let had_slots = Vec::from_iter(had.flat_map(|&logic| registry.logic(logic).fields.values().copied()));
             let own = new.logics_of(now).iter().flat_map(|&logic| registry.logic(logic).fields.values());
             for &slot in SlotRef::UNIVERSAL.iter().chain(own) {
                 let plain = |world: &crate::World, object| world.value(object, slot).map(|value| world.plain(value));
@@ -33,6 +41,9 @@ impl Game {
                     continue;
                 };
                 let mut is_whole = true;
+                // Play may have given it this Logic before the file did.
+                let default = || registry.field(slot).initial(&Unchecked(self)).ok().map(|value| self.plain(&value));
+                let before = before.or_else(|| had_slots.contains(&slot).then(default).flatten());
                 let merged = before.map_or(after.clone(), |before| merged(&before, &after, &held, &mut is_whole));
                 self.write(object, slot, merged)
                     .map_err(|error| error.about(format_args!("object `{}`", new.id(now))))?;
@@ -40,7 +51,7 @@ impl Game {
                 kept.extend((!is_whole && !kept.contains(&name)).then_some(name));
             }
         }
-        pairs.into_iter().zip(known).try_for_each(|((.., object), known)| self.greet(object, known))
+        self.sweep(|game| pairs.into_iter().zip(known).try_for_each(|((.., object), known)| game.greet(object, known)))
     }
 
     /// Returns how many of the object's Logics it had before.

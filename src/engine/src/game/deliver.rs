@@ -100,8 +100,7 @@ impl Game {
     pub(crate) fn deliver_to_logic(&mut self, object: ObjectId, logic: LogicId, message: &Message) -> Result<()> {
         let id = message.spec().id.expect("an order is not delivered as a message");
         let listens = self.find_identity(object).is_some_and(|identity| {
-            let takes_part = !identity.is_template || id == Builtin::Migrate.into();
-            takes_part && identity.logics.contains(&logic) && !identity.ignoring.contains(&(logic, id))
+            !identity.is_template && identity.logics.contains(&logic) && !identity.ignoring.contains(&(logic, id))
         });
         if listens { self.hear(object, logic, id, message) } else { Ok(()) }
     }
@@ -165,7 +164,7 @@ impl Game {
     #[cold]
     fn report_failure(&mut self, error: Error, handler: &Handler, object: ObjectId, logic: LogicId, message: &Message) {
         let cause = format!(
-            "{} [mod `{}`, Logic `{}`, object {}, on `{}`]",
+            "{:.2000} [mod `{}`, Logic `{}`, object {}, on `{}`]",
             error.cause(),
             handler.mod_name,
             self.registry().logic(logic).name,

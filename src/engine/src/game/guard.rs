@@ -18,6 +18,9 @@ const DELIVERY_STEPS: i64 = 50;
 const MAX_DEPTH: usize = 48;
 /// How often one handler may run away in one broadcast or tick, before its other objects are spared the wait.
 const STRIKES: usize = 3;
+/// The steps that one handler may take over all its objects there. Only runs of `HEAVY_STEPS` are counted.
+const SWEEP_STEPS: i64 = 1_000_000_000;
+const HEAVY_STEPS: i64 = 10_000;
 
 pub(crate) struct Frame {
     pub handler: Rc<Handler>,
@@ -36,6 +39,8 @@ pub(crate) struct Guard {
     runaway: Option<(usize, Error)>,
     /// During a broadcast or a tick, each time that a handler has run away, and how.
     pub(super) strikes: Option<Vec<(Rc<Handler>, Error)>>,
+    /// Likewise, the steps that each heavy handler has taken.
+    pub(super) heavy: Vec<(Rc<Handler>, i64)>,
 }
 
 /// How a handler ended.
@@ -98,6 +103,18 @@ impl Guard {
         self.runaway.as_ref().map(|(_, error)| error.clone())
     }
 
+    #[cold]
+    fn charge(&mut self, handler: &Rc<Handler>, steps: i64) {
+        let Some((_, total)) = self.heavy.iter_mut().find(|(other, _)| Rc::ptr_eq(other, handler)) else {
+            return self.heavy.push((handler.clone(), steps));
+        };
+        *total += steps;
+        if let Some(strikes) = self.strikes.as_mut().filter(|_| *total > SWEEP_STEPS) {
+            let error = Error::new("stopped for running too long over all its objects together");
+            strikes.extend(std::iter::repeat_n((handler.clone(), error), STRIKES));
+        }
+    }
+
     #[inline]
     pub(super) fn exit(&mut self, result: Result<()>) -> Exit {
         let Frame { callers_fuel, handler, .. } = self.frames.pop().expect("each exit follows an entry");
@@ -105,6 +122,9 @@ impl Guard {
         self.chain_fuel -= HANDLER_STEPS - left.max(0);
         if self.frames.is_empty() {
             fuel::set_timed(false);
+        }
+        if left < HANDLER_STEPS - HEAVY_STEPS && self.strikes.is_some() {
+            self.charge(&handler, HANDLER_STEPS - left.max(0));
         }
         let error = match (result, &self.runaway) {
             (Ok(()), None) if left >= 0 => return Exit::Done,

@@ -139,13 +139,14 @@ impl Game {
     }
 
     /// Runs a delivery to many objects, in which a handler that keeps running away is soon given up.
-    fn sweep(&mut self, deliver: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn sweep<T>(&mut self, deliver: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.guard.strikes.is_some() {
             return deliver(self);
         }
         self.guard.strikes = Some(Vec::new());
         let result = deliver(self);
         self.guard.strikes = None;
+        self.guard.heavy.clear();
         result
     }
 
@@ -167,12 +168,15 @@ impl Game {
     fn report_on(&mut self, object: Option<Name>, error: Error) {
         /// A broken Logic on thousands of objects is no clearer for being listed thousands of times.
         const MAX_LISTED: usize = 20;
+        const MAX_FAULTS: usize = 1000;
         let alike = self.faults.iter().filter(|fault| fault.error.origin() == error.origin()).count();
         let repeats = |fault: &&mut Fault| {
             fault.error == error || (alike >= MAX_LISTED && fault.error.origin() == error.origin())
         };
+        let is_full = self.faults.len() >= MAX_FAULTS;
         match self.faults.iter_mut().rev().find(repeats) {
             Some(fault) => fault.times += 1,
+            None if is_full => {}
             None => self.faults.push(Fault { error, object, times: 1 }),
         }
     }

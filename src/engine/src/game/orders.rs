@@ -187,7 +187,7 @@ impl Game {
     pub fn offers(&mut self, who: ObjectId, candidates: &[ObjectId]) -> Result<Vec<Offer>> {
         let mut offers: Vec<Offer> = Vec::new();
         for source in self.sources(who)? {
-            let offer = self.offer(&source, who, candidates)?;
+            let offer = self.sweep(|game| game.offer(&source, who, candidates))?;
             match offers.iter_mut().find(|other| other.verb == offer.verb) {
                 Some(other) if other.refused.is_some() && offer.refused.is_none() => *other = offer,
                 Some(_) => {}

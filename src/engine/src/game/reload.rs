@@ -35,7 +35,7 @@ impl Game {
             return Err(problem.clone().located());
         }
         let mut adopt = |game: &mut Self| match &drafts {
-            Some([old, new]) => game.turn(|game| game.adopt(old, new, &mut reloaded.kept).map(Ok)).map(drop),
+            Some([old, new]) => game.turn(|game| game.adopt(old, new, |_| true, &mut reloaded.kept).map(Ok)).map(drop),
             None => Ok(()),
         };
         let has_new_screens = !self.screens.is_like(&screens);
@@ -68,7 +68,7 @@ impl Game {
 
     /// Both have the same maps, and share the objects files that have not changed.
     fn sources_before_and_after(&mut self, mods: &ModSet) -> Result<[Sources; 2]> {
-        let read = || Sources::read(&Vec::from_iter(self.mods.iter()), |_| true).0;
+        let read = || Sources::of(&self.mods).0;
         let before = self.sources.get_or_insert_with(read).clone();
         let mut after = Sources { objects: Vec::new(), maps: before.maps.clone() };
         for each in mods.iter() {

@@ -121,6 +121,19 @@ pub(super) fn error_handler(lua: &Lua) -> Result<Function> {
     Ok(unsafe { lua.create_c_function(note_position) }?)
 }
 
+/// `pcall` with no game lent, so that a library is the same whoever first requires it, and whenever.
+pub(super) fn isolator(lua: &Lua) -> Result<Function> {
+    unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
+        let stack = Stack(state);
+        let status = lend(ptr::null_mut(), || api!(stack.lua_pcall(2, 1, 0)));
+        api!(stack.lua_pushboolean((status == ffi::LUA_OK).into()));
+        api!(stack.lua_insert(-2));
+        2
+    }
+    // SAFETY: only the prelude can reach it, and passes it a function and two arguments.
+    Ok(unsafe { lua.create_c_function(call) }?)
+}
+
 /// Calls the function below its `arguments`, with the error handler below that, and leaves `results`.
 #[inline]
 fn protected_call(stack: Stack, game: *mut Game, arguments: c_int, results: c_int) -> Result<()> {

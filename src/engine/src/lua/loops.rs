@@ -9,9 +9,18 @@ pub(super) fn ordered(source: &str) -> String {
     let (mut result, mut rest) = (String::with_capacity(source.len()), source);
     // How many brackets are open, and how many were at each `in` that awaits its `do`.
     let (mut depth, mut loops) = (0i32, Vec::new());
+    // How many were open inside each `{…}` of a string in backticks.
+    let mut holes = Vec::new();
     while !rest.is_empty() {
-        let (token, after) = rest.split_at(token_length(rest));
+        let ends_hole = rest.starts_with('}') && holes.pop_if(|at| *at == depth).is_some();
+        let is_prose = ends_hole || rest.starts_with('`');
+        let (token, after) =
+            rest.split_at(if is_prose { quoted_length(rest, &['`', '{']) } else { token_length(rest) });
         match token {
+            _ if is_prose => {
+                depth += i32::from(token.ends_with('{')) - i32::from(ends_hole);
+                holes.extend(token.ends_with('{').then_some(depth));
+            }
             "(" | "{" | "[" => depth += 1,
             ")" | "}" | "]" => depth -= 1,
             "do" if loops.pop_if(|at| *at == depth).is_some() => result.push_str(") "),
@@ -37,14 +46,17 @@ fn token_length(text: &str) -> usize {
             long_bracket(&text[2..]).map_or(text.find('\n').unwrap_or(text.len()), |length| length + 2)
         }
         '[' => long_bracket(text).unwrap_or(1),
-        quote @ ('"' | '\'' | '`') => {
-            let mut escaped = false;
-            let closes = |c: char| (c == quote && !escaped, escaped = c == '\\' && !escaped).0;
-            text[1..].find(closes).map_or(text.len(), |end| end + 2)
-        }
+        quote @ ('"' | '\'') => quoted_length(text, &[quote]),
         first if is_word(first) => text.find(|c| !is_word(c)).unwrap_or(text.len()),
         other => other.len_utf8(),
     }
+}
+
+/// From the first character up to and including one of `closers` that is not escaped.
+fn quoted_length(text: &str, closers: &[char]) -> usize {
+    let mut escaped = false;
+    let closes = |c: char| (closers.contains(&c) && !escaped, escaped = c == '\\' && !escaped).0;
+    text[1..].find(closes).map_or(text.len(), |end| end + 2)
 }
 
 /// The length of `[[…]]` or `[==[…]==]`, if the text starts with one.

@@ -52,6 +52,7 @@ impl Host {
         lua.set_compiler(Compiler::new().add_mutable_global("game"));
         let (handles, host) = (stack::Handles::new(&lua)?, api::install(&lua)?);
         host.set("write", printer.function(&lua)?)?;
+        host.set("isolated", call::isolator(&lua)?)?;
         host.set("find_library", libraries::finder(&lua, mods)?)?;
         let (loaded, loaders) = (lua.create_table()?, lua.create_table()?);
         lua.enable_jit(false);

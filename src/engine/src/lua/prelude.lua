@@ -10,6 +10,7 @@
 ---@field keys fun(of: table): any[] Sorted.
 ---@field unknown fun(kind: string, name: string, known: string[]): string
 ---@field find_library fun(user: string, name: string): string?, string?
+---@field isolated fun(load: function, key: string, name: string): boolean, any `pcall`, with no world.
 ---@field write fun(line: string)
 
 ---@type Host, table<string, any>, table<string, function>
@@ -105,10 +106,11 @@ end
 
 -- Libraries
 
-local loading, sealed = {}, {}
+local loading = {}
 
 ---@param container table
-local function seal(container)
+---@param sealed table<table, true>
+local function seal(container, sealed)
   if sealed[container] then return end
   sealed[container] = true
   local metatable = getmetatable(container)
@@ -116,10 +118,10 @@ local function seal(container)
     error "a library's tables cannot hide their metatables"
   end
   if not tables.isfrozen(container) then freeze(container) end
-  if type(metatable) == "table" then seal(metatable) end
+  if type(metatable) == "table" then seal(metatable, sealed) end
   for key, value in any_next, container do
-    if type(key) == "table" then seal(key) end
-    if type(value) == "table" then seal(value) end
+    if type(key) == "table" then seal(key, sealed) end
+    if type(value) == "table" then seal(value, sealed) end
   end
 end
 
@@ -127,13 +129,14 @@ end
 ---@param name string
 ---@return any
 local function load_library(key, name)
+  loading[key] = true
   local library = loaded[key] or loaders[key]() or false
   -- Other mods share it, and state kept in it would not be saved.
   if type(library) == "table" then
     if not tables.isfrozen(library) and not getmetatable(library) then
       strict(("member of `%s`"):format(name), library)
     end
-    seal(library)
+    seal(library, {})
   end
   return library
 end
@@ -149,8 +152,7 @@ local function require_for(user, name)
   if ready[key] == nil then
     if not (loaded[key] or loaders[key]) then error(("unknown library `%s`"):format(name)) end
     if loading[key] then error(("the library `%s` requires itself, in a circle"):format(name)) end
-    loading[key] = true
-    local ok, library = pcall(load_library, key, name)
+    local ok, library = host.isolated(load_library, key, name)
     loading[key] = nil
     if not ok then error(library, 0) end
     ready[key] = library
@@ -169,6 +171,21 @@ for name in ("find gmatch gsub match split"):gmatch "%a+" do
       error "the text is too long to search for this: their lengths multiplied may be 67,108,864"
     end
     return search(text, pattern, ...)
+  end
+end
+
+local sort = tables.sort
+
+---Luau's own comparison takes no steps.
+---@param list table
+---@param precedes? fun(a: any, b: any): boolean
+function tables.sort(list, precedes)
+  if precedes == nil then
+    sort(list, function(a, b) return a < b end)
+  elseif type(precedes) == "function" and line_of(precedes, "s") == "[C]" then
+    sort(list, function(a, b) return precedes(a, b) end)
+  else
+    sort(list, precedes)
   end
 end
 

@@ -48,8 +48,18 @@ impl Catalog {
         ModSet { mods: self.base.clone(), scenario: self.base.len() - 1, base: self.base.len() }
     }
 
+    /// What to ask `find` for, so that no folder which happens to have this name is taken instead.
+    pub fn by_name(name: &str) -> String {
+        format!("@{name}")
+    }
+
     /// `wanted` is a mod's folder or pack, or else a name.
     pub fn find(&self, wanted: &str) -> Result<Arc<Mod>> {
+        if let Some(name) = wanted.strip_prefix('@').filter(|name| !name.contains(['/', '\\'])) {
+            let found = self.base.iter().chain(&self.named).find(|each| each.manifest.name == name).cloned();
+            return found
+                .ok_or_else(|| Error::unknown("mod or scenario", name, self.named().map(|each| &each.manifest.name)));
+        }
         let path = Path::new(wanted);
         match self.base.iter().chain(&self.named).find(|each| each.manifest.name == wanted) {
             Some(found) if !Mod::is_at(path) => Ok(found.clone()),

@@ -1,4 +1,4 @@
-//! Finds the line of a value in a RON file. It is run only after an error, so loading keeps no positions.
+//! Finds the line of a fault in a file. It is run only after an error, so loading keeps no positions.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use super::files::ron_options;
-use crate::{File, Origin, value::ValueVisitor};
+use crate::{Error, File, Origin, value::ValueVisitor};
 
 impl File {
     /// The line of the value that `path` leads to through maps and structs, or as near as it gets.
@@ -26,6 +26,19 @@ impl File {
         }
         let within = found.find(&format!("\"{word}")).filter(|_| !word.is_empty()).unwrap_or(0);
         self.line_at(&text, found.as_ptr().addr() - text.as_ptr().addr() + within)
+    }
+
+    /// `text` is what `xml` gave.
+    pub fn parse_xml<'a>(&self, text: &'a str) -> crate::Result<roxmltree::Document<'a>> {
+        use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        roxmltree::Document::parse_with_options(text, options).map_err(|error| {
+            let origin = match error {
+                UnclosedRootNode | UnexpectedEndOfStream => self.line_at(text, text.trim_end().len()),
+                _ => Origin::new(&self.shown, error.pos().row as usize),
+            };
+            Error::new(error).at(origin)
+        })
     }
 
     /// The first line that holds `words`, for a fault in a value whose path is not known.

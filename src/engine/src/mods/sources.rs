@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tmx::MAX_TILES;
-use crate::{Error, File, Mod, Name, Names, Result, Tiles, Value};
+use crate::{Error, File, Mod, ModSet, Name, Names, Result, Tiles, Value};
 
 /// An objects file's entries by id. One that is nil removes an earlier mod's object.
 pub type Entries = Arc<Vec<Arc<(Name, Value)>>>;
@@ -35,6 +35,11 @@ impl File {
 }
 
 impl Sources {
+    /// `read` for all of a game.
+    pub fn of(mods: &ModSet) -> (Self, Vec<Error>) {
+        Self::read(&Vec::from_iter(mods.iter()), |_| true)
+    }
+
     /// Reads all but the layers that are not `wanted`. A file that cannot be read is left out, and its error returned.
     pub fn read(mods: &[&Mod], wanted: impl Fn(&str) -> bool) -> (Self, Vec<Error>) {
         let (mut sources, mut errors) = (Self::default(), Vec::new());

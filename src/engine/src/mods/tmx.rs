@@ -12,12 +12,14 @@ use rustc_hash::FxHashMap;
 use tiled::{PropertyValue, TileLayer};
 
 use super::layer_data::tile_numbers;
-use crate::{Error, File, Files, Layer, Name, Origin, Result, Role, Sheet, Tiles, fail};
+use crate::{Error, File, Files, Layer, Name, Result, Role, Sheet, Tiles, fail};
 
 /// The bits of a tile's number that flip and turn it.
 const FLIPS: u32 = 0xf000_0000;
 /// The most tiles in all the layers of all a game's maps.
 pub(super) const MAX_TILES: i64 = 1 << 26;
+/// The most tiles in one map's tilesets.
+const MAX_PARTS: u64 = 1 << 18;
 
 /// Parses a Tiled map, and checks that every tile layer is whole. `open` finds its external tilesets by
 /// their paths relative to the map.
@@ -27,23 +29,44 @@ pub fn load_tmx(file: &File, open: impl Fn(&Path) -> Option<File>) -> Result<til
 
 /// A map's text with every layer as CSV, a row to a line.
 pub fn csv_text(file: &File) -> Result<String> {
-    checked_text(file, MAX_TILES, true)
+    checked_text(file, MAX_TILES, true, &Cell::new(MAX_PARTS))
 }
 
 fn load_within(file: &File, open: impl Fn(&Path) -> Option<File>, max_tiles: i64) -> Result<tiled::Map> {
     const MAP: &str = "map.tmx";
-    let text = checked_text(file, max_tiles, false)?;
+    let parts_left = Cell::new(MAX_PARTS);
+    let text = checked_text(file, max_tiles, false, &parts_left)?;
     let reached = Cell::new(0);
     let reader = |path: &Path| -> io::Result<Box<dyn Read>> {
         if path == Path::new(MAP) {
             return Ok(Box::new(Watched { text: text.as_bytes(), reached: &reached }));
         }
-        Ok(Box::new(Cursor::new(
-            open(path).ok_or_else(|| io::Error::other("it is not inside the mod"))?.xml().map_err(io::Error::other)?,
-        )))
+        let tileset = open(path).ok_or_else(|| io::Error::other("it is not inside the mod"))?;
+        let checked = tileset.xml().and_then(|text| {
+            check_parts(&tileset.parse_xml(&text)?, &tileset, &parts_left)?;
+            Ok(text)
+        });
+        Ok(Box::new(Cursor::new(checked.map_err(io::Error::other)?)))
     };
     let loaded = tiled::Loader::with_reader(reader).load_tmx_map(MAP);
     loaded.map_err(|error| Error::new(error).at(file.line_at(&text, reached.get().saturating_sub(1))))
+}
+
+/// The `tiled` crate makes as many tiles as a tileset claims, and follows templates in circles.
+fn check_parts(xml: &roxmltree::Document, file: &File, left: &Cell<u64>) -> Result<()> {
+    for node in xml.descendants() {
+        let count = node.attribute("tilecount").and_then(|count| count.parse().ok()).unwrap_or(0);
+        let cause = match left.get().checked_sub(count) {
+            _ if node.has_attribute("template") => "a map cannot use Tiled's object templates".into(),
+            None => format!("a map's tilesets may have {MAX_PARTS} tiles in all"),
+            Some(rest) => {
+                left.set(rest);
+                continue;
+            }
+        };
+        return Err(Error::new(cause).at(file.line_at(xml.input_text(), node.range().start)));
+    }
+    Ok(())
 }
 
 /// Notes how far the parser has read, since the `tiled` crate gives no line for a fault.
@@ -60,18 +83,10 @@ impl Read for Watched<'_> {
 
 /// The text with every layer as CSV, which takes up the lines that it did unless it is put `in_rows`. It is checked
 /// because the `tiled` crate panics on a layer with too few tiles, and sets no limit on a map's size.
-fn checked_text(file: &File, max_tiles: i64, in_rows: bool) -> Result<String> {
+fn checked_text(file: &File, max_tiles: i64, in_rows: bool, parts_left: &Cell<u64>) -> Result<String> {
     let text = &file.xml()?;
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
-        let unfinished = matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream);
-        let origin = if unfinished {
-            file.line_at(text, text.trim_end().len())
-        } else {
-            Origin::new(&file.shown, error.pos().row as usize)
-        };
-        Error::new(error).at(origin)
-    })?;
+    let xml = file.parse_xml(text)?;
+    check_parts(&xml, file, parts_left)?;
     let map = xml.root_element();
     let fault = |offset: usize, error: Error| error.at(file.line_at(text, offset));
     let number = |node: roxmltree::Node, name: &str| {
@@ -107,8 +122,9 @@ fn checked_text(file: &File, max_tiles: i64, in_rows: bool) -> Result<String> {
         if (number(layer, "width")?, number(layer, "height")?) != (columns, rows) {
             return Err(about(start, format!("must be {columns} × {rows}, like the map")));
         }
-        let data = layer.children().find(|node| node.has_tag_name("data"));
-        let data = data.ok_or_else(|| about(start, "has no <data>".into()))?;
+        let mut all_data = layer.descendants().filter(|node| node.has_tag_name("data"));
+        let data = all_data.next().ok_or_else(|| about(start, "has no <data>".into()))?;
+        all_data.next().map_or(Ok(()), |more| Err(about(more.range().start, "has <data> twice".into())))?;
         let mut count = 0;
         if data.attribute("encoding") == Some("csv") {
             let csv = data.first_child().map_or(start..start, |csv| csv.range());

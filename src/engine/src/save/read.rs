@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{FORMAT, Line, Runs, SEMANTICS, SaveHeader, SavedLayer, SavedMod, SavedObject, SavedPlayer};
+use super::{FORMAT, Line, Runs, SEMANTICS, SaveHeader, SavedLayer, SavedObject, SavedPlayer, mods::Migration};
 use crate::{
-    Error, File, Game, Layer, LogicId, ModSet, Name, ObjectId, Origin, Place, Result, SlotRef, Value,
-    declare::{Builtin, Unchecked},
+    Error, File, Game, Layer, ModSet, Name, ObjectId, Origin, Place, Result, SlotRef, Value,
+    declare::Unchecked,
     fail,
     mods::Plan,
     record,
@@ -65,8 +65,16 @@ fn expand<T: Copy>(runs: &Runs<T>, layer: (i32, i32)) -> Result<impl Iterator<It
     Ok(runs.iter().flat_map(|&(length, value)| std::iter::repeat_n(value, length)))
 }
 
-/// A Logic that is to hear `migrate`, with the version and the fields that were saved.
-type Migration = (ObjectId, LogicId, [Value; 2]);
+/// Ends the name of a field whose saved value waits for a mod that allows it.
+const KEPT: &str = " (kept)";
+
+/// What becomes of a saved value that does not fit its field.
+#[derive(Clone, Copy)]
+enum Misfit {
+    Refuse,
+    Keep,
+    LeaveToMigrate,
+}
 
 impl Game {
     /// Opens a save with `mods`, which need not be those it was saved with. What they no longer declare
@@ -80,6 +88,7 @@ impl Game {
         }
         let lines = parse_lines(file, &text)?;
         let mut game = Self::empty(mods.clone(), 0)?;
+        game.compare_mods(&header.mods).map_err(|error| error.at(Origin::new(&file.shown, 1)))?;
         let pass = |game: &mut Self, restore: &mut dyn FnMut(&mut Self, &Line) -> Result<()>| {
             lines
                 .iter()
@@ -119,13 +128,9 @@ impl Game {
             let objects = plan.build(&mut game)?;
             game.greet_all(objects)?;
         }
-        for (object, logic, values) in migrations {
-            game.notify(object, logic, Builtin::Migrate, values)?;
-        }
+        migrations.into_iter().try_for_each(|migration| game.migrate(migration))?;
         game.restore_mechanics(&header.mechanics)?;
         game.welcome(&header.mods)?;
-        let is_absent = |saved: &&SavedMod| mods.iter().all(|each| each.manifest.name != saved.name);
-        game.absent_mods = header.mods.iter().filter(is_absent).cloned().collect();
         Ok(game)
     }
 
@@ -182,7 +187,8 @@ impl Game {
         self.reshape(object, Some(identity.clone()), None)?;
 
         let semantics = Vec::from_iter(registry.semantics().filter_map(|name| Some((name, registry.semantic(name)?))));
-        let unclaimed = self.restore_fields(object, &semantics, &saved.semantics, false)?;
+        let misfit = if self.absent_mods.is_empty() { Misfit::Refuse } else { Misfit::Keep };
+        let unclaimed = self.restore_fields(object, &semantics, &saved.semantics, misfit)?;
         let dormant = |logic: &str, fields, position| {
             let is_lost = |pair: &&(Name, Name)| pair.0 == logic && ignored(pair).is_none();
             let ignoring = saved.ignoring.iter().filter(is_lost).map(|(_, message)| message.clone()).collect();
@@ -195,29 +201,26 @@ impl Game {
                 continue;
             };
             let logic = registry.logic(id);
-            let version_now =
-                self.mods.iter().find(|each| each.manifest.name == logic.mod_name).map(|each| &each.manifest.version);
-            let older =
-                header.mods.iter().find(|each| each.name == logic.mod_name && Some(&each.version) != version_now);
-            let older = older.filter(|_| logic.handler(Builtin::Migrate.into()).is_some());
+            let owed = self.migrations(object, id, fields, &header.mods);
             let slots = Vec::from_iter(logic.fields.iter().map(|(name, slot)| (name, *slot)));
-            let unclaimed = self.restore_fields(object, &slots, fields, older.is_some())?;
-            match older {
-                Some(older) => migrations.push((object, id, [older.version.to_string().into(), fields.clone()])),
-                None => identity.dormant.extend(unclaimed.map(|kept| dormant(name, kept, position))),
+            let treatment = if owed.is_empty() { misfit } else { Misfit::LeaveToMigrate };
+            let unclaimed = self.restore_fields(object, &slots, fields, treatment)?;
+            // A field that `migrate` has no use for may yet belong to a mod that is away.
+            if owed.is_empty() || !self.absent_mods.is_empty() {
+                identity.dormant.extend(unclaimed.map(|kept| dormant(name, kept, position)));
             }
+            migrations.extend(owed);
         }
         if identity.dormant.is_empty() { Ok(()) } else { self.reshape(object, Some(identity), None) }
     }
 
-    /// Returns the saved fields that nothing declares. While `migrating`, one that no longer fits its
-    /// declaration is left to the `migrate` handler.
+    /// Returns the saved fields that nothing declares.
     fn restore_fields(
         &mut self,
         object: ObjectId,
         slots: &[(&Name, SlotRef)],
         saved: &Value,
-        migrating: bool,
+        misfit: Misfit,
     ) -> Result<Option<Value>> {
         let (registry, mut unclaimed) = (self.registry().clone(), record! {});
         let entries = saved.entries()?;
@@ -227,17 +230,19 @@ impl Game {
             };
             let slot = slots
                 .iter()
-                .find(|(name, _)| *name == key)
+                .find(|(name, _)| *name == key.trim_end_matches(KEPT))
                 .or_else(|| slots.iter().find(renamed))
                 .map(|(_, slot)| *slot);
             let Some(slot) = slot.filter(|&slot| self.value(object, slot).is_some()) else {
                 unclaimed = unclaimed.with(key, value.clone());
                 continue;
             };
-            match registry.field(slot).coerce(value.clone(), &Unchecked(self)) {
-                Ok(value) => self.put(object, slot, value)?,
-                Err(_) if migrating => {}
-                Err(error) => return Err(error.about(registry.slot_name(slot))),
+            match (registry.field(slot).coerce(value.clone(), &Unchecked(self)), misfit) {
+                (Ok(value), _) => self.put(object, slot, value)?,
+                _ if key.ends_with(KEPT) => unclaimed = unclaimed.with(key, value.clone()),
+                (_, Misfit::Keep) => unclaimed = unclaimed.with(&format!("{key}{KEPT}"), value.clone()),
+                (_, Misfit::LeaveToMigrate) => {}
+                (Err(error), Misfit::Refuse) => return Err(error.about(registry.slot_name(slot))),
             }
         }
         Ok(unclaimed.as_items().is_none().then_some(unclaimed))

@@ -10,6 +10,8 @@ const MAX_STEPS: usize = 100;
 /// Older steps are forgotten sooner when they hold more changes than this (about 50 MB), or values of more bytes.
 const MAX_CHANGES: usize = 1 << 20;
 const MAX_WEIGHT: usize = 128 << 20;
+/// The most bytes of overwritten values that open savepoints may hold, since those cannot be forgotten.
+const MAX_HELD: usize = 512 << 20;
 
 /// A moment to go back to. Each must be ended by `commit` or `roll_back`, innermost first.
 #[must_use]
@@ -18,6 +20,7 @@ pub(crate) struct Savepoint {
     counters: Counters,
     /// Where the savepoint around this one began.
     outer: usize,
+    held: usize,
 }
 
 struct Step {
@@ -37,6 +40,7 @@ pub(super) struct Journal {
     pub current: u32,
     /// The most that it can have gained in weight since it was last weighed.
     pub unweighed: usize,
+    held: usize,
 }
 
 impl Journal {
@@ -93,10 +97,21 @@ impl Journal {
 impl World {
     #[inline(always)]
     pub(crate) fn change(&mut self, mut change: Change) {
+        let unweighed = self.journal.unweighed;
         self.apply(&mut change);
+        if self.journal.unweighed != unweighed {
+            self.hold(self.journal.unweighed - unweighed);
+        }
         self.journal.undo.push_back(change);
         if self.journal.open_savepoints == 0 {
             self.journal.fold(self.journal.undo.len() - 1);
+        }
+    }
+
+    fn hold(&mut self, bytes: usize) {
+        self.journal.held = if self.in_transaction() { self.journal.held + bytes } else { 0 };
+        if self.journal.held > MAX_HELD && self.author.is_some() {
+            fuel::cut_off("stopped for overwriting over 512 MB of data in one turn");
         }
     }
 
@@ -116,7 +131,8 @@ impl World {
     pub(crate) fn savepoint(&mut self) -> Savepoint {
         self.journal.open_savepoints += 1;
         let changes = self.journal.undo.len();
-        Savepoint { changes, counters: self.counters, outer: std::mem::replace(&mut self.journal.innermost, changes) }
+        let outer = std::mem::replace(&mut self.journal.innermost, changes);
+        Savepoint { changes, counters: self.counters, outer, held: self.journal.held }
     }
 
     #[inline]
@@ -124,6 +140,7 @@ impl World {
         self.journal.open_savepoints -= 1;
         self.journal.innermost = savepoint.outer;
         if self.journal.open_savepoints == 0 {
+            self.journal.held = 0;
             self.journal.fold(savepoint.changes);
         }
     }
@@ -131,6 +148,7 @@ impl World {
     pub(crate) fn roll_back(&mut self, savepoint: Savepoint) {
         self.journal.open_savepoints -= 1;
         self.journal.innermost = savepoint.outer;
+        self.journal.held = savepoint.held;
         self.rewind(&savepoint);
     }
 

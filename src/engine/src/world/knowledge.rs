@@ -105,9 +105,24 @@ impl World {
 
     /// Raises what the player knows of a cell to `level`. Off the map there is nothing to know.
     pub fn discover(&mut self, player: ObjectId, place: Place, level: Discovery) {
-        if self.map.contains(place) && self.discovery(player, place) < level {
+        if self.map.contains(place) && self.discovery(player, place) < level && self.has_room_to_know(player, place) {
             self.change(Change::Discovery(player, place, level));
         }
+    }
+
+    /// A player's first discovery on a layer takes a byte for each of its cells.
+    fn has_room_to_know(&self, player: ObjectId, place: Place) -> bool {
+        const MAX_KNOWN_CELLS: usize = 1 << 28;
+        let known = self.knowledge.get(&player).and_then(|known| known.cells.get(place.layer.0 as usize));
+        if known.is_some_and(|cells| !cells.is_empty()) || self.author.is_none() {
+            return true;
+        }
+        crate::game::fuel::spend(self.knowledge.len() as i64);
+        let total: usize = self.knowledge.values().flat_map(|known| &known.cells).map(Vec::len).sum();
+        if total > MAX_KNOWN_CELLS {
+            crate::game::fuel::cut_off("stopped for giving players over 256 MB of knowledge; do players multiply?");
+        }
+        total <= MAX_KNOWN_CELLS
     }
 
     pub fn is_revealed(&self, player: ObjectId, object: ObjectId) -> bool {

@@ -245,6 +245,7 @@ impl World {
                 }
             },
             Some("") => fail!("an object's id cannot be empty"),
+            Some(id) if id.len() > 200 => fail!("an object's id may have 200 bytes at most"),
             Some(id) if self.find(id).is_some() => fail!("the id `{id}` is taken, and ids are never reused"),
             Some(id) => id.into(),
         };
