@@ -268,3 +268,17 @@ fn the_importer_overwrites_nothing_and_refuses_rules_it_lacks() {
     desk.gloaming(&["import", "tme", &format!("{TME}/ddr"), "--out", "a"]).fails_with(&["computer-led lords"]);
     desk.gloaming(&["import", "tme", &format!("{TME}/lom-novel"), "--out", "a"]).fails_with(&["tunnels"]);
 }
+
+#[test]
+#[cfg_attr(not(has_tme), ignore = "needs The Midnight Engine's data")]
+fn a_table_whose_places_were_saved_as_decimals_is_refused() {
+    for table in ["characters.tsv", "regiments.tsv", "routenodes.tsv", "strongholds.tsv", "waypoints.tsv"] {
+        let rounded = |cell: &str| match cell.split_once(',').map(|(x, y)| (x.parse::<u8>(), y.parse::<u8>())) {
+            Some((Ok(_), Ok(_))) => cell.trim_end_matches('0').trim_end_matches(',').to_owned(),
+            _ => cell.to_owned(),
+        };
+        let row = |line: &str| Vec::from_iter(line.split('\t').map(rounded)).join("\t") + "\n";
+        let desk = altered(|name, text| if name == table { text.lines().map(row).collect() } else { text }.into());
+        desk.gloaming(&["import", "tme", "tme", "--out", "lom"]).fails_with(&[table, "a spreadsheet"]);
+    }
+}

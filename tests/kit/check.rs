@@ -260,3 +260,20 @@ fn a_logic_that_cannot_load_adds_no_fault_about_what_it_needs() {
         ("objects/a.ron", r#"{ "a": (look: "torch", logics: ["cart"]) }"#),
     ]);
 }
+
+#[test]
+fn a_screens_faults_are_told_at_their_own_lines_and_include_a_wrong_choice() {
+    finds_just_what_is_marked(&[
+        (
+            "logics/shop.lua",
+            "return logic { orders = { buy = { fields = { ware = field.choice { 'bread' } }, run = function() end } } }",
+        ),
+        (
+            "screens/shop.ron",
+            r#"(areas: [(gadgets: [Text(text: "{eye}"),
+            Button(text: "A", does: Order(to: "{eye}", verb: "buy")), //! root of a binding
+            Button(text: "B", does: Order(to: "eye", verb: "buy", with: (ware: "bred"))), //! bread
+            ])])"#,
+        ),
+    ]);
+}

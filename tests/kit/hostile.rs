@@ -249,6 +249,7 @@ fn an_oversized_image_is_refused_or_drawn_small() {
     let frames = Vec::from_iter((0..500).map(|number| number.to_string()));
     desk.write("m/patches/a.ron", format!(r#"{{ "many": (parts: [(frames: {frames:?}, width: 9)]) }}"#));
     cannot_be_drawn(&desk, &["m/art/", "the limit is 4096 × 16384"]);
+    desk.gloaming(&["check", "m"]).fails_with(&["m/art/", "the limit is 4096 × 16384"]);
 }
 
 #[test]

@@ -73,6 +73,19 @@ fn objects_are_reloaded_and_what_play_has_changed_is_kept() {
     );
     assert_eq!(game.notice(), "The objects are reloaded.");
     assert_eq!(game.lua("mat.mat.by, mat.scenery, doomed:exists()"), "6\tnil\ttrue");
+
+    for (by, name) in [(7, "A"), (8, "B"), (7, "B")] {
+        desk.write(
+            "m/objects/a.ron",
+            objects
+                .replace("by: 5", &format!("by: {by}"))
+                .replace("cowardly: true) }", &format!("cowardly: true) }}, name: \"{name}\"")),
+        );
+        assert_eq!(game.notice(), "The objects are reloaded.");
+        assert_eq!(game.lua("mat.mat.by, mat.mat.count, lord.name"), format!("{by}\t2\t\"{name}\""));
+    }
+    desk.write("m/mod.ron", r#"(name: "m", version: "1.0.1")"#);
+    assert!(game.notice().contains("Start the game again"));
 }
 
 #[test]

@@ -286,7 +286,7 @@ impl Project {
                 self.draft = Draft::new(registry, sources);
                 true
             }
-            None => self.draft.update(sources),
+            None => self.draft.update(sources).is_none_or(|changed| !changed.is_empty()),
         };
         self.revisions = [self.revisions[0] + 1, self.revisions[1] + u64::from(has_new_objects)];
         self.derived = self.documents.clone();

@@ -23,6 +23,18 @@ const TABLES: [&str; 14] = [
     "waypoints",
 ];
 
+/// A spreadsheet with a decimal comma saves `40,10` as `40,1`. Of this many real places, some end in 0 or hold a space.
+fn refuse_rounded_places(rows: &[Row]) -> Result<()> {
+    let places =
+        Vec::from_iter(rows.iter().filter_map(|row| row.text("Location").ok().filter(|text| text.contains(','))));
+    if places.len() < 80 || places.iter().any(|text| text.ends_with('0') || text.contains(", ")) {
+        return Ok(());
+    }
+    let cause = "no place ends in 0, so a spreadsheet seems to have saved 40,10 as 40,1; open this column as text, \
+                 or if the places are right, write one with a space, as in 40, 1";
+    Err(rows[0].fault("Location", Error::new(cause)))
+}
+
 pub struct Source {
     tables: HashMap<&'static str, Vec<Row>>,
     /// Each row by its id.
@@ -65,6 +77,7 @@ impl Source {
                     );
                 }
             }
+            refuse_rounded_places(&rows)?;
             source.tables.insert(name, rows);
         }
         source.refuse_other_rules()?;

@@ -74,7 +74,10 @@ impl Table {
             [only] => format!(" Play had changed {only}, so that is kept."),
             [first, rest @ ..] => format!(" Play had changed {first} and {} more, so those are kept.", rest.len()),
         };
+        let stamps = super::table::fixed_stamps(mods);
+        let needs_restart = std::mem::replace(&mut seat.fixed_stamps, stamps) != seat.fixed_stamps && !seat.is_trial();
         Ok(match &kinds[..] {
+            _ if needs_restart => notice("A map or a mod.ron has changed. Start the game again to take that up."),
             [] if was_broken => notice("The files are as they were."),
             [] => Reply::default(),
             [only] => notice(&format!("The {only} are reloaded.{kept}")),

@@ -30,6 +30,8 @@ pub(super) struct Seat {
     dawns: BTreeMap<i64, Vec<u8>>,
     /// Of the art's files, when the front end was last told of them.
     pub art_stamps: Vec<u64>,
+    /// Of the files that only a new start takes up.
+    pub fixed_stamps: Vec<u64>,
     /// Whether the latest reload failed.
     pub is_broken: bool,
     pub faults: Vec<Fault>,
@@ -46,6 +48,7 @@ impl Seat {
             ui: record! {},
             dawns: BTreeMap::from([(game.day(), game.save_to_bytes())]),
             art_stamps: Art::stamps(game.mods()),
+            fixed_stamps: fixed_stamps(game.mods()),
             is_broken: false,
             faults: Vec::new(),
             game,
@@ -62,6 +65,11 @@ impl Seat {
         (self.player, self.game) = (game.named(self.game.id(self.player))?, game);
         Ok(())
     }
+}
+
+pub(super) fn fixed_stamps(mods: &gloaming_engine::ModSet) -> Vec<u64> {
+    let manifests = mods.iter().filter_map(|each| Some(each.files.get("mod.ron")?.stamp()));
+    mods.stamps(&[("maps", "tmx")]).into_iter().chain(manifests).collect()
 }
 
 pub(super) struct Table {

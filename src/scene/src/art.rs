@@ -57,6 +57,9 @@ impl Art {
         let images = Vec::from_iter(subject.files.of_kind("art", "svg"));
         let errors: Vec<_> = images.par_iter().filter_map(|(_, file)| Drawing::read(file, 1.0).err()).collect();
         errors.into_iter().for_each(|error| findings.add(error));
+        if subject.files.of_kind("patches", "ron").next().is_some() || !images.is_empty() {
+            findings.check(Atlas::check(&patches.images()));
+        }
         patches.names().cloned().collect()
     }
 }

@@ -85,8 +85,17 @@ impl Atlas {
         self.images.get(*name).is_none_or(|held| held.stamp != (file.stamp(), *width))
     }
 
+    /// Whether there is room for the images, drawing none.
+    pub(crate) fn check(wanted: &[Wanted]) -> Result<()> {
+        Self::new().fit(wanted, false)
+    }
+
     /// Draws only the images that it lacks. After an error it is as it was.
     pub(crate) fn update(&mut self, wanted: &[Wanted]) -> Result<()> {
+        self.fit(wanted, true)
+    }
+
+    fn fit(&mut self, wanted: &[Wanted], draws: bool) -> Result<()> {
         let read = wanted
             .par_iter()
             .filter(|each| self.lacks(each))
@@ -113,6 +122,8 @@ impl Atlas {
                 shelf.bottom
             );
             return Err(Error::new(cause).at(greediest.origin()));
+        } else if !draws {
+            return Ok(());
         }
 
         let drawn: Vec<Vec<_>> = drawings.par_iter().map(|(.., drawing)| halvings(drawing.rasterise())).collect();

@@ -2,7 +2,9 @@
 
 use super::{Survey, check_patch, types::Type};
 use crate::{
-    Action, Error, File, Findings, Gadget, Mod, Name, Result, Screen, Value, fail,
+    Action, Error, File, Findings, Gadget, Kind, Mod, Name, Result, Screen, Value,
+    declare::Unchecked,
+    fail,
     view::template::{Piece, is_query, pieces},
 };
 
@@ -54,7 +56,10 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn note<T>(&mut self, words: &str, result: Result<T>) -> Option<T> {
-        let origin = || self.file.locate_text(words.lines().next().unwrap_or(words));
+        let origin = || {
+            let whole = Some(self.file.locate_text(&format!("\"{words}\""))).filter(|origin| origin.line.is_some());
+            whole.unwrap_or_else(|| self.file.locate_text(words.lines().next().unwrap_or(words)))
+        };
         result.map_err(|error| error.at(origin())).map_err(|error| self.errors.push(error)).ok()
     }
 
@@ -132,7 +137,14 @@ impl Checker<'_> {
                 self.argument(with);
                 self.note(&format!("\"{verb}\""), registry.check_verb(verb));
                 let declared = Vec::from_iter(registry.orders().filter(|(other, _)| *other == verb));
-                for (name, _) in with.as_entries().unwrap_or_default() {
+                for (name, value) in with.as_entries().unwrap_or_default() {
+                    if let ([(_, order)], Some(text)) =
+                        (&declared[..], value.as_str().filter(|text| !text.contains('{')))
+                        && let Some(field) =
+                            order.message.fields.get(name).filter(|field| matches!(field.kind, Kind::Choice(_)))
+                    {
+                        self.note(text, field.coerce(value.clone(), &Unchecked(&self.survey.draft)));
+                    }
                     let known = declared.iter().flat_map(|(_, order)| order.message.fields.keys());
                     if !declared.is_empty() && known.clone().all(|other| other != name) {
                         self.note::<()>(&format!("{name}:"), Err(Error::unknown("argument", name, known)));

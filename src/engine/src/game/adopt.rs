@@ -3,12 +3,13 @@
 use crate::{Draft, Game, Name, ObjectId, Result, SlotRef, Value, declare::Unchecked, world::Identity};
 
 impl Game {
-    /// Makes the changes that lead from `old` to `new`. A field that play has changed too is left, and named in `kept`.
+    /// Makes the changes that lead from `old` to those objects of `new` that it `concerns`.
+    /// A field that play has changed too is left, and named in `kept`.
     pub(crate) fn adopt(
         &mut self,
         old: &Draft,
         new: &Draft,
-        concerns: impl Fn(&str) -> bool,
+        concerns: impl Fn(ObjectId) -> bool,
         kept: &mut Vec<String>,
     ) -> Result<()> {
         let described = |draft: &Draft| Vec::from_iter(draft.templates().chain(draft.objects()));
@@ -16,7 +17,7 @@ impl Game {
             self.find(id).filter(|&object| self.exists(object)).map(|object| self.despawn(object)).transpose()?;
         }
         let mut pairs = Vec::new();
-        for now in described(new).into_iter().filter(|&now| concerns(new.id(now))) {
+        for now in described(new).into_iter().filter(|&now| concerns(now)) {
             let (was, held) = (old.find(new.id(now)), self.find(new.id(now)));
             match held {
                 // What play has despawned stays gone, but what a file dropped and has again comes back.

@@ -43,8 +43,8 @@ pub struct Game {
     pub absent_mods: Vec<crate::SavedMod>,
     /// For each option, the mechanic that the save chose and no loaded mod has. Later saves name them still.
     pub(crate) absent_mechanics: Names<Name>,
-    /// What `mods` say of objects, once a reload has needed it.
-    sources: Option<crate::Sources>,
+    /// The world as `mods` describe it, once a reload has needed that. The next brings one forward, to compare.
+    drafts: Option<Box<[crate::Draft; 2]>>,
     faults: Vec<Fault>,
     trace: trace::Trace,
 }
@@ -84,7 +84,7 @@ impl Game {
             screens,
             absent_mods: Vec::new(),
             absent_mechanics: Names::default(),
-            sources: None,
+            drafts: None,
             faults: Vec::new(),
             trace: trace::Trace::default(),
         })

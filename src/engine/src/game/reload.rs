@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Draft, Findings, Game, ModSet, Result, Source, Sources, lua::Host, view::Screens};
+use crate::{Draft, Findings, Game, ModSet, Registry, Result, Source, Sources, lua::Host, view::Screens};
 
 /// What a reload took up.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,13 +29,17 @@ impl Game {
         let host = has_new_lua.then(|| Findings::strictly(|findings| Host::load(&mods, findings))).transpose()?;
         let host = host.map(|(host, registry)| (host, Rc::new(registry)));
         let registry = host.as_ref().map_or(self.registry(), |(_, registry)| registry).clone();
-        let drafts = (!have_same(&self.mods, &mods, "objects", "ron")).then(|| self.sources_before_and_after(&mods));
-        let drafts = drafts.transpose()?.map(|pair| pair.map(|sources| Draft::new(registry.clone(), sources)));
-        if let Some(problem) = drafts.as_ref().and_then(|[_, new]| new.problems().first()) {
-            return Err(problem.clone().located());
+        let mut drafts = (!have_same(&self.mods, &mods, "objects", "ron")).then(|| self.take_drafts(&registry));
+        let mut changed = None;
+        if let Some([old, new]) = drafts.as_deref_mut() {
+            changed = new.update(with_objects_of(&mods, old.sources())?);
+            new.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;
         }
-        let mut adopt = |game: &mut Self| match &drafts {
-            Some([old, new]) => game.turn(|game| game.adopt(old, new, |_| true, &mut reloaded.kept).map(Ok)).map(drop),
+        let mut adopt = |game: &mut Self| match drafts.as_deref() {
+            Some([old, new]) => {
+                let concerns = |object| changed.as_ref().is_none_or(|changed| changed.contains(&object));
+                game.turn(|game| game.adopt(old, new, concerns, &mut reloaded.kept).map(Ok)).map(drop)
+            }
             None => Ok(()),
         };
         let has_new_screens = !self.screens.is_like(&screens);
@@ -59,26 +63,36 @@ impl Game {
         }
         let kinds = [("Logics", has_new_lua), ("objects", drafts.is_some()), ("screens", has_new_screens)];
         reloaded.kinds.extend(kinds.into_iter().filter(|(_, is_new)| *is_new).map(|(kind, _)| kind));
-        if let Some([_, new]) = &drafts {
-            self.sources = Some(new.sources().clone());
-        }
+        self.drafts = drafts.or(self.drafts.take());
         (self.mods, self.screens) = (mods, screens);
         Ok(reloaded)
     }
 
-    /// Both have the same maps, and share the objects files that have not changed.
-    fn sources_before_and_after(&mut self, mods: &ModSet) -> Result<[Sources; 2]> {
-        let read = || Sources::of(&self.mods).0;
-        let before = self.sources.get_or_insert_with(read).clone();
-        let mut after = Sources { objects: Vec::new(), maps: before.maps.clone() };
-        for each in mods.iter() {
-            for (_, file) in each.files.of_kind("objects", "ron") {
-                let is_same =
-                    |old: &&Source<_>| old.file.shown == file.shown && old.file.bytes().ok() == file.bytes().ok();
-                let known = before.objects.iter().find(is_same).map(|old| old.contents.clone());
-                after.objects.push(Source::new(each, file, known.map_or_else(|| file.entries(), Ok)?));
+    /// Two of the files as the game has them.
+    fn take_drafts(&mut self, registry: &Rc<Registry>) -> Box<[Draft; 2]> {
+        match self.drafts.take() {
+            Some(mut drafts) if Rc::ptr_eq(drafts[0].registry(), registry) => {
+                let [old, new] = &mut *drafts;
+                old.update(new.sources().clone());
+                drafts
+            }
+            stale => {
+                let sources = stale.map_or_else(|| Sources::of(&self.mods).0, |drafts| drafts[1].sources().clone());
+                Box::new([sources.clone(), sources].map(|sources| Draft::new(registry.clone(), sources)))
             }
         }
-        Ok([before, after])
     }
+}
+
+/// It has the maps of `before`, and shares the objects files that have not changed.
+fn with_objects_of(mods: &ModSet, before: &Sources) -> Result<Sources> {
+    let mut after = Sources { objects: Vec::new(), maps: before.maps.clone() };
+    for each in mods.iter() {
+        for (_, file) in each.files.of_kind("objects", "ron") {
+            let is_same = |old: &&Source<_>| old.file.shown == file.shown && old.file.bytes().ok() == file.bytes().ok();
+            let known = before.objects.iter().find(is_same).map(|old| old.contents.clone());
+            after.objects.push(Source::new(each, file, known.map_or_else(|| file.entries(), Ok)?));
+        }
+    }
+    Ok(after)
 }

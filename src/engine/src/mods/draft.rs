@@ -73,18 +73,19 @@ impl Draft {
         entries.find(|(_, spec)| gives(spec)).map(|(giver, _)| giver)
     }
 
-    /// Becomes what `Draft::new` would make, redoing no more than it must. Returns whether any object changed.
-    pub fn update(&mut self, sources: Sources) -> bool {
-        let followed = self.restate(&sources).filter(|_| self.repaint(&sources).is_some());
-        match followed {
+    /// Becomes what `Draft::new` would make, redoing no more than it must. Returns the objects that changed, or
+    /// `None` if it was all made afresh.
+    pub fn update(&mut self, sources: Sources) -> Option<FxHashSet<ObjectId>> {
+        let changed = self.restate(&sources).filter(|_| self.repaint(&sources).is_some());
+        match changed {
             Some(_) => self.sources = sources,
             None => *self = Self::new(self.registry().clone(), sources),
         }
-        followed.unwrap_or(true)
+        changed
     }
 
-    /// Follows changes to fields, and says whether there were any. `None` if more than fields changed.
-    fn restate(&mut self, sources: &Sources) -> Option<bool> {
+    /// Follows changes to fields, and returns whose they were. `None` if more than fields changed.
+    fn restate(&mut self, sources: &Sources) -> Option<FxHashSet<ObjectId>> {
         require(sources.objects.len() == self.sources.objects.len())?;
         let mut changed = FxHashSet::default();
         for (old, new) in self.sources.objects.iter().zip(&sources.objects) {
@@ -106,7 +107,7 @@ impl Draft {
             }
         }
         if changed.is_empty() {
-            return Some(false);
+            return Some(changed);
         }
         for position in 0..self.plan.order.len() {
             let index = self.plan.order[position];
@@ -124,7 +125,7 @@ impl Draft {
                 self.plan.fill(&mut self.world, index);
             }
         }
-        Some(true)
+        Some(changed)
     }
 
     /// Follows changes to cells. `None` if more than cells changed.

@@ -63,7 +63,7 @@ impl Game {
             let [without, with] = [without, with].map(|sources| Draft::new(self.registry().clone(), sources));
             with.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;
             // Loading has made the newcomers' own objects, unless play had ended them.
-            self.adopt(&without, &with, |id| without.find(id).is_some(), &mut Vec::new())?;
+            self.adopt(&without, &with, |object| without.find(with.id(object)).is_some(), &mut Vec::new())?;
         }
         for (option, choice, of) in newcomers.into_iter().flat_map(Mod::choices) {
             self.set_option(option, &choice).map_err(|error| error.at(of.origin(&["options", option])))?;
