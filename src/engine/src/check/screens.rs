@@ -56,11 +56,10 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn note<T>(&mut self, words: &str, result: Result<T>) -> Option<T> {
-        let origin = || {
-            let whole = Some(self.file.locate_text(&format!("\"{words}\""))).filter(|origin| origin.line.is_some());
-            whole.unwrap_or_else(|| self.file.locate_text(words.lines().next().unwrap_or(words)))
-        };
-        result.map_err(|error| error.at(origin())).map_err(|error| self.errors.push(error)).ok()
+        result
+            .map_err(|error| error.at(self.file.locate_in_screen(words)))
+            .map_err(|error| self.errors.push(error))
+            .ok()
     }
 
     fn screen(&mut self, screen: &Screen) {

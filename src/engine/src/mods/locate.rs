@@ -41,6 +41,13 @@ impl File {
         })
     }
 
+    /// The same words may be sound in a text, so a binding that is just these comes first.
+    pub(crate) fn locate_in_screen(&self, words: &str) -> Origin {
+        let mut wholes = ["to", "of", "test"].iter().map(|key| self.locate_text(&format!("{key}: \"{words}\"")));
+        let whole = wholes.find(|origin| origin.line.is_some());
+        whole.unwrap_or_else(|| self.locate_text(words.lines().next().unwrap_or(words)))
+    }
+
     /// The first line that holds `words`, for a fault in a value whose path is not known.
     pub fn locate_text(&self, words: &str) -> Origin {
         let line = |text: String| Some(self.line_at(&text, text.find(words)?));

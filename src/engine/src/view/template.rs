@@ -157,6 +157,6 @@ impl Binder<'_> {
     }
 
     pub fn complain(&mut self, words: &str, error: Error) {
-        self.game.report(error.at(self.file.locate_text(words.lines().next().unwrap_or(words))));
+        self.game.report(error.at(self.file.locate_in_screen(words)));
     }
 }
