@@ -33,10 +33,7 @@ pub(super) fn install(bench: &Bench) -> Result<PathBuf> {
         for (name, file) in each.files.of_kind("lib", "lua") {
             // Named outright, so that one folder holds them all whatever their own folders were.
             let name = name.replace('/', ".");
-            files.insert(
-                format!("lib/{name}.lua").into(),
-                format!("---@meta {name}\n---@diagnostic disable\n{}", file.text()?).into_bytes(),
-            );
+            files.insert(format!("lib/{name}.lua").into(), library(&name, &file.text()?).into_bytes());
         }
     }
     for (path, contents) in files.iter().map(|(path, contents)| (folder.join(path.as_str()), contents)) {
@@ -48,6 +45,14 @@ pub(super) fn install(bench: &Bench) -> Result<PathBuf> {
         write_file(&root.join(".luarc.json"), include_str!("template/luarc.json"))?;
     }
     Ok(folder)
+}
+
+/// The table that it returns becomes a class, since LuaLS finds misspelt members of no other kind.
+fn library(name: &str, source: &str) -> String {
+    let returned = source.trim_end().rsplit_once("\nreturn ").map_or("", |(_, variable)| variable);
+    let made = format!("\nlocal {returned} = {{");
+    let source = source.replacen(&made, &format!("\n---@class lib.{name}{made}"), 1);
+    format!("---@meta {name}\n---@diagnostic disable\n{source}")
 }
 
 /// Keeps them true, if the mod has them.
