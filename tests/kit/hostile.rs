@@ -288,3 +288,28 @@ fn patches_cannot_multiply_through_empty_ones_or_nest_from_the_inside_out() {
         desk.gloaming(&["check", "m"]).fails_with(&["m/patches/a.ron:1", words]);
     }
 }
+
+#[test]
+fn a_few_bytes_cannot_ask_for_thousands_of_mods_or_millions_of_objects() {
+    let desk = Desk::new();
+    let mut tiles = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+    tiles.write_all(&[1, 0, 0, 0].repeat(1 << 20)).unwrap();
+    let map = format!(
+        r#"<map version="1.10" orientation="orthogonal" width="1024" height="1024" tilewidth="1" tileheight="1">
+        <tileset firstgid="1" name="a" tilewidth="1" tileheight="1" tilecount="1" columns="0"><tile id="0" type="lord"/></tileset>
+        <layer id="1" name="objects" width="1024" height="1024"><data encoding="base64" compression="zlib">{}</data></layer></map>"#,
+        BASE64_STANDARD.encode(tiles.finish().unwrap())
+    );
+    desk.write("m/maps/crowd.tmx", map).script("").fails_with(&["m/maps/crowd.tmx:2: ", "262144 at most"]);
+    let names = Vec::from_iter((0..201).map(|number| format!("n{number}")));
+    desk.write("m/mod.ron", format!(r#"(name: "m", version: "1.0.0", depends: {names:?})"#));
+    desk.script("").fails_with(&["m/mod.ron: a mod may name 200 others at most"]);
+}
+
+#[test]
+fn a_handler_just_under_its_limit_is_not_run_on_thousands_of_objects() {
+    let desk = Desk::new();
+    desk.logic("imp", "on = { dawn = function() for _ = 1, 4900000 do end end }");
+    desk.script("for _ = 1, 5000 do world.spawn { logics = { 'imp' } } end game.night()")
+        .fails_with(&["over all its objects together [mod `m`"]);
+}

@@ -44,6 +44,10 @@ fn the_language_server_knows_a_new_mods_fields_and_messages() {
     desk.write("tolls/logics/tollgate.lua", format!("local _ = require('lords').kil\n{logic}"));
     let told = complaints();
     assert!(["`fee`", "`woh`", "`kil`"].iter().all(|name| told.contains(&format!("Undefined field {name}"))), "{told}");
+    desk.write(
+        "tolls/logics/more.lua",
+        "return logic { on = { dawn = function() print(require('lords').stamina().dawn) end } }",
+    );
     // The definitions follow the declarations.
     desk.write("tolls/logics/tollgate.lua", logic.replace("toll = field", "fee = field").replace("msg.woh", "msg.who"));
     desk.gloaming(&["check", "tolls"]);

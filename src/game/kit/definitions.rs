@@ -52,6 +52,9 @@ fn library(name: &str, source: &str) -> String {
     let returned = source.trim_end().rsplit_once("\nreturn ").map_or("", |(_, variable)| variable);
     let made = format!("\nlocal {returned} = {{");
     let source = source.replacen(&made, &format!("\n---@class lib.{name}{made}"), 1);
+    // Here `Logic` means one of this mod's, and there it meant any.
+    let loosened = |line: &str| if line.starts_with("---@") { line.replace(" Logic", " any") } else { line.into() };
+    let source = String::from_iter(source.split_inclusive('\n').map(loosened));
     format!("---@meta {name}\n---@diagnostic disable\n{source}")
 }
 

@@ -111,7 +111,11 @@ impl Shelf {
     }
 
     pub fn refusal(&self) -> Value {
-        self.refused.as_ref().map(|(name, error)| format!("`{name}` cannot be switched on. {error}")).into()
+        let told = |(name, error): &(Name, Error)| match error.origin() {
+            Some(origin) if origin.file.ends_with("mod.ron") => format!("Not switched on: {}.", error.cause()),
+            _ => format!("`{name}` cannot be switched on. {error}"),
+        };
+        self.refused.as_ref().map(told).into()
     }
 
     pub fn troubles(&self) -> Value {

@@ -108,9 +108,10 @@ impl<'a> Walker<'a> {
             "require" => {
                 let user = self.mod_name;
                 let members = self.named(first, |name| {
-                    survey.libraries.find(user, name)?;
+                    let key = survey.libraries.find(user, name)?.clone();
                     // What is wrong inside the library is told at its own line, when that file is checked.
-                    let members = survey.host.members_of_library(user, name).unwrap_or_default();
+                    let read = || survey.host.members_of_library(user, name).unwrap_or_default();
+                    let members = survey.members.borrow_mut().entry(key).or_insert_with(read).clone();
                     Ok(members.map(|members| Type::Library(name.into(), members.into())))
                 });
                 return members.flatten().unwrap_or_default();

@@ -17,6 +17,8 @@ pub struct Survey {
     mods: ModSet,
     host: Host,
     libraries: Scope,
+    /// By each library's key. One that never ends is waited for once.
+    members: std::cell::RefCell<crate::Names<Option<Vec<Name>>>>,
     draft: Draft,
     screens: Screens,
 }
@@ -50,7 +52,14 @@ impl Survey {
             findings
                 .check(draft.mechanics_for(option, &choice).map_err(|error| error.at(of.origin(&["options", option]))));
         }
-        Ok(Self { mods: mods.clone(), host, libraries: Scope::of(mods), draft, screens: Screens::load(mods, findings) })
+        Ok(Self {
+            mods: mods.clone(),
+            host,
+            libraries: Scope::of(mods),
+            members: Default::default(),
+            draft,
+            screens: Screens::load(mods, findings),
+        })
     }
 
     /// Finds what in `subject` would go wrong only in play. `patches` are the names of all that there are.

@@ -164,7 +164,7 @@ impl Game {
     #[cold]
     fn report_failure(&mut self, error: Error, handler: &Handler, object: ObjectId, logic: LogicId, message: &Message) {
         let cause = format!(
-            "{:.2000} [mod `{}`, Logic `{}`, object {}, on `{}`]",
+            "{} [mod `{}`, Logic `{}`, object {}, on `{}`]",
             error.cause(),
             handler.mod_name,
             self.registry().logic(logic).name,

@@ -15,6 +15,9 @@ use super::{
 };
 use crate::{Error, Game, LogicId, ObjectId, Origin, Result};
 
+/// In bytes.
+const MAX_ERROR: usize = 4096;
+
 thread_local! {
     /// The game that has lent itself to the running Lua; null while Logic files load.
     static GAME: Cell<*mut Game> = const { Cell::new(ptr::null_mut()) };
@@ -140,7 +143,8 @@ fn protected_call(stack: Stack, game: *mut Game, arguments: c_int, results: c_in
     if lend(game, || api!(stack.lua_pcall(arguments, results, -arguments - 2))) == ffi::LUA_OK {
         return Ok(());
     }
-    let text = stack.bytes(-1).map_or("an error was raised without a message".into(), String::from_utf8_lossy);
+    let raised = stack.bytes(-1).map(|bytes| &bytes[..bytes.len().min(MAX_ERROR)]);
+    let text = raised.map_or("an error was raised without a message".into(), String::from_utf8_lossy);
     let error = place_error(&text, RAISED_AT.take());
     stack.pop(1);
     Err(error)

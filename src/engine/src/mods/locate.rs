@@ -19,6 +19,12 @@ impl File {
         let Ok(text) = self.text() else { return self.origin() };
         let mut found = text.trim_start();
         for key in path {
+            // Parsing a huge file again for each of its faults would take minutes.
+            if text.len() > 4 << 20 {
+                let entry = found.find(&format!("\"{key}\":")).or_else(|| found.find(&format!("{key}:")));
+                found = &found[entry.unwrap_or(0)..];
+                continue;
+            }
             match ron_options().from_str_seed(found, Entry(key)) {
                 Ok(Some(value)) => found = value.trim().get_ron(),
                 _ => break,

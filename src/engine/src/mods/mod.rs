@@ -131,7 +131,11 @@ impl Mod {
 
     /// The mod whose `mod.ron` is among `files`.
     pub fn from_files(files: Files) -> Result<Self> {
-        let manifest = files.get("mod.ron").ok_or_else(|| Error::new("there is no mod.ron here"))?.ron()?;
+        let file = files.get("mod.ron").ok_or_else(|| Error::new("there is no mod.ron here"))?;
+        let manifest: Manifest = file.ron()?;
+        if manifest.depends.len() + manifest.optional.len() + manifest.conflicts.len() > 200 {
+            return Err(Error::new("a mod may name 200 others at most").at(file.origin()));
+        }
         Ok(Self { manifest, files, ..Self::named("") })
     }
 

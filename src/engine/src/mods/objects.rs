@@ -11,6 +11,8 @@ use crate::{
 
 /// Suggesting a name costs a pass over all of them, and nobody reads further than this.
 const MAX_PROBLEMS: usize = 500;
+/// A few bytes of a compressed map could place millions.
+const MAX_PLACED: usize = 1 << 18;
 
 /// What one file says about an object.
 pub(super) struct Part {
@@ -116,6 +118,10 @@ impl Plan {
     fn add_tile_objects(&mut self, layer: &Name, files: &[Source<Tiles>], tiles: &Tiles) {
         let last = &files[files.len() - 1];
         let (from, mut unknown) = (Rc::new((last.mod_name.clone(), last.file.clone())), FxHashSet::default());
+        if let Some((template, ..)) = tiles.objects().nth(MAX_PLACED.saturating_sub(self.entries.len())) {
+            let error = Error::new(format!("maps may bring a game's objects to {MAX_PLACED} at most"));
+            return self.problems.on_map(layer, files, template, error);
+        }
         for (template, x, y) in tiles.objects() {
             if self.entries.contains_key(template) {
                 let at = vec![x.into(), y.into(), Value::from(layer.clone())];
