@@ -287,6 +287,10 @@ fn patches_cannot_multiply_through_empty_ones_or_nest_from_the_inside_out() {
         desk.write("m/patches/a.ron", format!(r#"{{ "p0": (parts: []), {} }}"#, String::from_iter((1..40).map(each))));
         desk.gloaming(&["check", "m"]).fails_with(&["m/patches/a.ron:1", words]);
     }
+    let many = String::from_iter((0..10_000).map(|n| format!(r#""p{n}": (parts: []),"#)));
+    desk.write("m/patches/a.ron", format!("{{ {many} }}"))
+        .gloaming(&["check", "m"])
+        .fails_with(&["10000 patches at most"]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::{Blend, atlas::Wanted};
 /// The most images that one patch may come to, so that nesting cannot multiply without end.
 const MAX_PIECES: usize = 4096;
 const MAX_NESTING: usize = 32;
+const MAX_PATCHES: usize = 10_000;
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -112,6 +113,10 @@ impl Patches {
         let mut loaded = Self::default();
         for (_, file) in mods.of_kind("patches", "ron") {
             let patches = findings.check_file(file, file.ron::<Names<Patch>>()).unwrap_or_default();
+            if loaded.patches.len() + patches.len() > MAX_PATCHES {
+                findings.add(Error::new(format!("a game may have {MAX_PATCHES} patches at most")).at(file.origin()));
+                continue;
+            }
             loaded.patches.extend(patches.into_iter().map(|(name, patch)| (name, (patch, file.clone()))));
         }
         let art: Names<&File> = mods.of_kind("art", "svg").map(|(name, file)| (name.into(), file)).collect();

@@ -1,6 +1,7 @@
 //! Finds a mod's faults without playing it, and goes on past each.
 
 mod calls;
+mod expressions;
 mod scopes;
 mod screens;
 mod syntax;
