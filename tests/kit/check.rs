@@ -277,3 +277,15 @@ fn a_screens_faults_are_told_at_their_own_lines_and_include_a_wrong_choice() {
         ),
     ]);
 }
+
+#[test]
+fn the_method_refuse_is_not_taken_for_the_field_refused() {
+    finds_just_what_is_marked(&[(
+        "logics/a.lua",
+        r#"return logic { messages = { pay = {} }, on = { dawn = function(self)
+          local payment = self.object:send "pay"
+          if payment.refused then payment:refuse() end
+          if payment.refuse then print "poor" end --! did you mean `refused`?
+        end } }"#,
+    )]);
+}
