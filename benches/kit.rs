@@ -8,10 +8,11 @@ use gloaming_scene::Art;
 use crate::{RUNS, command, median, secs};
 
 /// Each with a `#` where one save differs from the last.
-const FILES: [(&str, &str, &str); 6] = [
+const FILES: [(&str, &str, &str); 7] = [
     ("a handler", "logics/mat.lua", "return logic { on = { dawn = function() return # end } }"),
     ("a Logic's fields", "logics/rug.lua", "return logic { data = { field_# = field.int {} } }"),
     ("an object", "objects/mat.ron", r#"{ "mat": (name: "Mat #", logics: ["mat", "rug"]) }"#),
+    ("a new object", "objects/rug.ron", r#"{ "rug_#": (logics: ["rug"]) }"#),
     ("a screen", "screens/mat.ron", r#"(areas: [(gadgets: [Text(text: "Mat #")])])"#),
     ("a patch", "patches/mat.ron", r#"{ "mat": (parts: [(image: "mat", jitter: 0.#)]) }"#),
     (

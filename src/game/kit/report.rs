@@ -51,7 +51,7 @@ pub(super) fn run(catalog: &Catalog, args: &ReportArgs) -> Result<()> {
     let (sources, errors) = Sources::of(&mods);
     errors.into_iter().next().map_or(Ok(()), Err)?;
     let draft = Draft::new(Registry::load(&mods)?.into(), sources);
-    draft.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;
+    draft.refuse_problems()?;
     let order = Vec::from_iter(mods.iter().map(|Mod { manifest, folder, .. }| {
         let listed = |all: &[_]| Value::list(all.iter().map(ToString::to_string));
         let from = folder.as_ref().map_or("built in".into(), |folder| folder.display().to_string());

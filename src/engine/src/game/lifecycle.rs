@@ -60,21 +60,15 @@ impl Game {
     /// Sends `added` to the object's Logics, skipping the first `known`.
     pub(crate) fn greet(&mut self, object: ObjectId, known: usize) -> Result<()> {
         let new_logics = self.logics_of(object).get(known..).unwrap_or_default().to_vec();
-        new_logics.into_iter().try_for_each(|logic| self.notify(object, logic, Builtin::Added, []))
+        new_logics.into_iter().try_for_each(|logic| self.notify(object, logic, Builtin::Added))
     }
 
     /// Tells one Logic something that cannot be called off: a refusal undoes only its own handler.
-    pub(crate) fn notify(
-        &mut self,
-        object: ObjectId,
-        logic: LogicId,
-        message: Builtin,
-        values: impl IntoIterator<Item = Value>,
-    ) -> Result<()> {
+    fn notify(&mut self, object: ObjectId, logic: LogicId, message: Builtin) -> Result<()> {
         if self.registry().logic(logic).handler(message.into()).is_none() {
             return Ok(());
         }
-        let message = Message::builtin(self, message, values);
+        let message = Message::builtin(self, message, []);
         self.keep_if(|game| game.deliver_to_logic(object, logic, &message), |()| !message.is_refused())
     }
 
@@ -114,7 +108,7 @@ impl Game {
         if self.guard.is_handling(object, logic, Builtin::Removed.into()) {
             return Ok(());
         }
-        self.notify(object, logic, Builtin::Removed, [])
+        self.notify(object, logic, Builtin::Removed)
     }
 
     pub fn despawn(&mut self, object: ObjectId) -> Result<()> {

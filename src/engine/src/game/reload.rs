@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use crate::{Draft, Findings, Game, ModSet, Registry, Result, Source, Sources, lua::Host, view::Screens};
 
+type Changed = Option<rustc_hash::FxHashSet<crate::ObjectId>>;
+
 /// What a reload took up.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reloaded {
@@ -29,11 +31,12 @@ impl Game {
         let host = has_new_lua.then(|| Findings::strictly(|findings| Host::load(&mods, findings))).transpose()?;
         let host = host.map(|(host, registry)| (host, Rc::new(registry)));
         let registry = host.as_ref().map_or(self.registry(), |(_, registry)| registry).clone();
-        let mut drafts = (!have_same(&self.mods, &mods, "objects", "ron")).then(|| self.take_drafts(&registry));
-        let mut changed = None;
-        if let Some([old, new]) = drafts.as_deref_mut() {
-            changed = new.update(with_objects_of(&mods, old.sources())?);
-            new.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;
+        let (mut drafts, mut changed) = (None, None);
+        if !have_same(&self.mods, &mods, "objects", "ron") {
+            let pair;
+            (pair, changed) = self.drafts_before_and_after(&mods, &registry)?;
+            pair[1].refuse_problems()?;
+            drafts = Some(pair);
         }
         let mut adopt = |game: &mut Self| match drafts.as_deref() {
             Some([old, new]) => {
@@ -68,19 +71,21 @@ impl Game {
         Ok(reloaded)
     }
 
-    /// Two of the files as the game has them.
-    fn take_drafts(&mut self, registry: &Rc<Registry>) -> Box<[Draft; 2]> {
-        match self.drafts.take() {
-            Some(mut drafts) if Rc::ptr_eq(drafts[0].registry(), registry) => {
-                let [old, new] = &mut *drafts;
-                old.update(new.sources().clone());
-                drafts
-            }
-            stale => {
-                let sources = stale.map_or_else(|| Sources::of(&self.mods).0, |drafts| drafts[1].sources().clone());
-                Box::new([sources.clone(), sources].map(|sources| Draft::new(registry.clone(), sources)))
-            }
-        }
+    /// With them come the objects that differ, if that is known.
+    fn drafts_before_and_after(
+        &mut self,
+        mods: &ModSet,
+        registry: &Rc<Registry>,
+    ) -> Result<(Box<[Draft; 2]>, Changed)> {
+        let kept = self.drafts.take();
+        let before = kept.as_ref().map_or_else(|| Sources::of(&self.mods).0, |drafts| drafts[1].sources().clone());
+        let after = with_objects_of(mods, &before)?;
+        let Some(mut drafts) = kept.filter(|drafts| Rc::ptr_eq(drafts[0].registry(), registry)) else {
+            return Ok((Box::new([before, after].map(|sources| Draft::new(registry.clone(), sources))), None));
+        };
+        drafts[0].update(before);
+        let changed = drafts[1].update(after);
+        Ok((drafts, changed))
     }
 }
 

@@ -55,16 +55,13 @@ impl Catalog {
 
     /// `wanted` is a mod's folder or pack, or else a name.
     pub fn find(&self, wanted: &str) -> Result<Arc<Mod>> {
-        if let Some(name) = wanted.strip_prefix('@').filter(|name| !name.contains(['/', '\\'])) {
-            let found = self.base.iter().chain(&self.named).find(|each| each.manifest.name == name).cloned();
-            return found
-                .ok_or_else(|| Error::unknown("mod or scenario", name, self.named().map(|each| &each.manifest.name)));
-        }
-        let path = Path::new(wanted);
-        match self.base.iter().chain(&self.named).find(|each| each.manifest.name == wanted) {
-            Some(found) if !Mod::is_at(path) => Ok(found.clone()),
-            None if !path.exists() && path.components().count() < 2 && path.extension().is_none() => {
-                Err(Error::unknown("mod or scenario", wanted, self.named().map(|each| &each.manifest.name)))
+        let only_named = wanted.strip_prefix('@').filter(|name| !name.contains(['/', '\\']));
+        let (name, path) = (only_named.unwrap_or(wanted), Path::new(wanted));
+        let cannot_be_a_path = || !path.exists() && path.components().count() < 2 && path.extension().is_none();
+        match self.base.iter().chain(&self.named).find(|each| each.manifest.name == name) {
+            Some(found) if only_named.is_some() || !Mod::is_at(path) => Ok(found.clone()),
+            None if only_named.is_some() || cannot_be_a_path() => {
+                Err(Error::unknown("mod or scenario", name, self.named().map(|each| &each.manifest.name)))
             }
             _ => Ok(Mod::open(path)?.into()),
         }

@@ -47,6 +47,11 @@ impl Draft {
         &self.plan.problems.0
     }
 
+    /// Fails with the first of them.
+    pub fn refuse_problems(&self) -> crate::Result<()> {
+        self.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))
+    }
+
     /// Each layer as all its files leave it.
     pub fn layers(&self) -> &Names<Tiles> {
         &self.plan.layers

@@ -61,7 +61,7 @@ impl Game {
             let mut without = with.clone();
             without.objects.retain(|source| !is_new(&source.mod_name));
             let [without, with] = [without, with].map(|sources| Draft::new(self.registry().clone(), sources));
-            with.problems().first().map_or(Ok(()), |problem| Err(problem.clone().located()))?;
+            with.refuse_problems()?;
             // Loading has made the newcomers' own objects, unless play had ended them.
             self.adopt(&without, &with, |object| without.find(with.id(object)).is_some(), &mut Vec::new())?;
         }
